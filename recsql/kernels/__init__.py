@@ -1,0 +1,1 @@
+"""numba functions: arrays in, arrays out. No DuckDB and no I/O."""

@@ -1,0 +1,1 @@
+"""Predictors: each turns ratings into the tables from which SQL predicts."""

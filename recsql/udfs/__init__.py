@@ -1,0 +1,1 @@
+"""Arrow UDFs that hand DuckDB's batches to the kernels."""
