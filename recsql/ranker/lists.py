@@ -1,0 +1,15 @@
+"""Shortlists for many users at once, by the formula that SQL serves for one."""
+
+import numpy as np
+
+from recsql.arrays import Neighbours, Shard
+from recsql.kernels.ranking import top_items
+from recsql.ranker.fitted import Ranker
+
+
+def shortlist(shard: Shard, ranker: Ranker, liked_from: float, size: int) -> Neighbours:
+    """The `size` unrated items of highest relevance for each user of the shard."""
+    by_popularity = np.argsort(-ranker.popularity, kind="stable").astype(np.int32)
+    links = ranker.indptr, ranker.linked, ranker.weight, ranker.liked_weight
+    history = shard.indptr, shard.columns, shard.values >= np.float32(liked_from)
+    return Neighbours(*top_items(*history, *links, ranker.popularity, by_popularity, size))
