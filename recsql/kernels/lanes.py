@@ -1,0 +1,120 @@
+"""Sixteen floats as one numba value, for loops too short for the compiler to vectorise.
+
+LLVM maps them to whatever registers the processor has. Arrays must be C-contiguous float32, and
+are addressed by flat position, unchecked.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, models, register_model
+
+WIDTH = 16
+
+_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+_INDEX = ir.IntType(32)
+
+
+class _LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="Lanes")
+
+
+_LANES = _LanesType()
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _VECTOR)
+
+
+def _address(context: Any, builder: Any, kind: Any, array: Any, at: Any) -> Any:
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [at]), _VECTOR.as_pointer())
+
+
+def _shuffle(builder: Any, first: Any, second: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_INDEX, WIDTH), order))
+
+
+@intrinsic
+def load(typing: Any, array: Any, at: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, array, *values), align=4)
+
+    return _LANES(array, types.intp), build
+
+
+@intrinsic
+def store(typing: Any, array: Any, at: Any, lanes: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, array, *values[:2]), align=4)
+
+    return types.void(array, types.intp, _LANES), build
+
+
+@intrinsic
+def spread(typing: Any, number: Any) -> Any:
+    """The number in every lane."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        one = builder.insert_element(ir.Constant(_VECTOR, None), values[0], _INDEX(0))
+        return _shuffle(builder, one, one, [0] * WIDTH)
+
+    return _LANES(types.float32), build
+
+
+@intrinsic
+def add_product(typing: Any, base: Any, first: Any, second: Any) -> Any:
+    """base + first × second."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        product = builder.fmul(values[1], values[2], flags=["contract"])
+        return builder.fadd(values[0], product, flags=["contract"])
+
+    return _LANES(_LANES, _LANES, _LANES), build
+
+
+@intrinsic
+def total(typing: Any, lanes: Any) -> Any:
+    """The sum of the lanes."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        sums = values[0]
+        for half in (8, 4, 2, 1):
+            order = [lane ^ half for lane in range(WIDTH)]
+            sums = builder.fadd(sums, _shuffle(builder, sums, sums, order))
+        return builder.extract_element(sums, _INDEX(0))
+
+    return types.float32(_LANES), build
+
+
+@intrinsic
+def transpose_tile(
+    typing: Any, source: Any, starts: Any, shift: Any, target: Any, at: Any, stride: Any
+) -> Any:
+    """target[at + j·stride + i] = source[starts[i] + shift + j], for i and j below 16.
+
+    `starts` is an int64 array.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        table = context.make_array(starts)(context, builder, values[1]).data
+        rows = []
+        for i in range(WIDTH):
+            start = builder.add(builder.load(builder.gep(table, [_INDEX(i)])), values[2])
+            rows.append(builder.load(_address(context, builder, source, values[0], start), align=4))
+        # Interleaving the first eight rows with the last eight, four times over, transposes.
+        low = [lane // 2 + lane % 2 * WIDTH for lane in range(WIDTH)]
+        high = [lane + WIDTH // 2 for lane in low]
+        for _ in range(4):
+            pairs = zip(rows[: WIDTH // 2], rows[WIDTH // 2 :], strict=True)
+            rows = [_shuffle(builder, *pair, order) for pair in pairs for order in (low, high)]
+        place = values[4]
+        for row in rows:
+            builder.store(row, _address(context, builder, target, values[3], place), align=4)
+            place = builder.add(place, values[5])
+
+    return types.void(source, starts, types.intp, target, types.intp, types.intp), build
