@@ -1,6 +1,9 @@
 """Attributes as arrays."""
 
 from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
 
 from recsql.arrays import Floats, Ints, Longs
 
@@ -17,3 +20,20 @@ class Attributes:
     attribute_of: Ints  # for each value, its attribute's place in `names`
     position: Floats  # for each bin of a number or date, its mean quantile in 0-1; otherwise NaN
     names: list[str]
+
+    @property
+    def n_objects(self) -> int:
+        return len(self.indptr) - 1
+
+    @property
+    def n_values(self) -> int:
+        return len(self.attribute_of)
+
+    def owners(self) -> Ints:
+        """The object of each entry of `values`."""
+        return np.repeat(np.arange(self.n_objects, dtype=np.int32), np.diff(self.indptr))
+
+    def value_ranges(self) -> list[tuple[int, int]]:
+        """The (start, stop) of each attribute's values."""
+        edges = np.searchsorted(self.attribute_of, np.arange(len(self.names) + 1))
+        return list(pairwise(edges.tolist()))

@@ -1,0 +1,142 @@
+"""Deciding how to read a column, from its name and its cells."""
+
+import re
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from recsql.attributes.cells import FALSE, TRUE, Cells
+
+MOST = 0.9
+NEAR_UNIQUE = 0.8
+NEAR_UNIQUE_IF_NAMED = 0.5
+FEW_VALUES = 20
+FEWEST_ONE_HOT = 3
+SEPARATORS = "|;,>/"
+_CODE_WORDS = {"id", "zip", "zipcode", "postcode", "code", "isbn", "sku", "ean", "phone", "fax"}
+_LABEL_WORDS = _CODE_WORDS | {"title", "name", "description", "address", "email"}
+
+
+class Verdict(NamedTuple):
+    kind: str
+    reason: str
+
+
+def verdicts(columns: dict[str, Cells], n_rows: int) -> dict[str, Verdict]:
+    """How to read each column of a table."""
+    one_hot = _one_hot_columns(columns, n_rows)
+    in_run = Verdict("one_hot", "one of a run of yes/no columns that are mostly no")
+    return {
+        name: in_run if name in one_hot else _verdict(name, cells, n_rows)
+        for name, cells in columns.items()
+    }
+
+
+def is_near_unique(cells: Cells, limit: float = NEAR_UNIQUE) -> bool:
+    """Whether too few cells share a text. Among few texts, one repeat is enough."""
+    distinct, total = len(cells.texts), len(cells.codes)
+    return distinct == total or distinct > max(limit * total, FEW_VALUES)
+
+
+def separator(cells: Cells) -> str:
+    """The separator that the most texts hold."""
+    return max(SEPARATORS, key=lambda mark: cells.keys.str.contains(mark, literal=True).sum())
+
+
+def _verdict(name: str, cells: Cells, n_rows: int) -> Verdict:
+    if len(cells.texts) == 0:
+        return Verdict("ignore", "every value is missing")
+    if len(cells.texts) == 1 and cells.n_rows == n_rows:
+        return Verdict("ignore", "every row has the same value")
+    last_word = "".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)[-1:]).lower()
+    if last_word not in _CODE_WORDS and (ordered := _ordered_verdict(cells)):
+        return ordered
+    if cells.share(cells.keys.str.contains(r"^(https?://|www\.)")) > 0.5:
+        return Verdict("label", "web addresses")
+    is_label = is_near_unique(
+        cells, NEAR_UNIQUE_IF_NAMED if last_word in _LABEL_WORDS else NEAR_UNIQUE
+    )
+    if is_label and cells.share(cells.title_years().is_not_null()) > 0.5:
+        return Verdict("title_year", "a label that ends in a year")
+    is_title = is_label and last_word in ("title", "name")
+    if not is_title and (delimited := _delimited_verdict(cells)):
+        return delimited
+    if is_label:
+        return Verdict("label", "few rows share a value")
+    if len(cells.rows) > cells.n_rows:
+        return Verdict("category", "several values in a row, shared between rows")
+    return Verdict("category", "values shared between rows")
+
+
+def _ordered_verdict(cells: Cells) -> Verdict | None:
+    has_digit = cells.keys.str.contains(r"\d")
+    if cells.share(has_digit) == 0:
+        return None
+    blank = cells.keys.is_in(["na", "none"]).to_numpy()
+    is_padded_code = cells.share(cells.keys.str.contains(r"^0\d{3,}$")) > 0.01
+    if not is_padded_code and cells.share(~np.isnan(cells.numbers()) | blank) >= MOST:
+        if len(cells.rows) > 8 * cells.n_rows and cells.keys.str.contains(r"\.").any():
+            return Verdict("ignore", "vectors of numbers")
+        return Verdict("number", "numbers")
+    has_year = cells.keys.str.contains(r"^\d{4}[-/]\d|[-/. ]\d{4}( |$)").to_numpy()
+    if (
+        cells.share(has_year | blank) >= MOST
+        and cells.share(~np.isnan(cells.days()) | blank) >= MOST
+    ):
+        return Verdict("date", "dates")
+    return None
+
+
+def _delimited_verdict(cells: Cells) -> Verdict | None:
+    mark = separator(cells)
+    holding = cells.keys.str.contains(mark, literal=True).to_numpy().mean()
+    # Names and prose hold the other marks too, so those need more evidence than a bar.
+    if holding < (0.01 if mark == "|" else 0.2):
+        return None
+    split = cells.split(mark)
+    pieces = cells.rewritten(split)
+    if is_near_unique(pieces):
+        return None
+    if mark == "," and _keep_their_places(cells, split):
+        return Verdict("parts", "parts in a fixed order, like city, state, country")
+    if mark == "/" and len(pieces.texts) > len(cells.texts):
+        return None
+    return Verdict("list", f"values separated by {mark}")
+
+
+def _keep_their_places(cells: Cells, split: pl.Series) -> bool:
+    """Whether most cells have the same number of pieces, and each piece has its usual place."""
+    sizes = split.list.len().to_numpy().astype(np.int64)
+    usual = np.bincount(sizes, cells.counts).argmax()
+    if usual < 2 or cells.share(sizes == usual) < MOST:
+        return False
+    in_place = (
+        pl.LazyFrame({"piece": split, "cells": cells.counts})
+        .with_columns(place=pl.int_ranges(pl.col("piece").list.len()))
+        .explode("piece", "place")
+        .group_by(pl.col("piece").str.to_lowercase(), "place")
+        .agg(pl.sum("cells"))
+        .group_by("piece")
+        .agg(pl.max("cells"))
+        .select(pl.sum("cells"))
+    )
+    return bool(in_place.collect().item() >= MOST * (cells.counts @ sizes))
+
+
+def _one_hot_columns(columns: dict[str, Cells], n_rows: int) -> set[str]:
+    def is_flag(name: str) -> bool:
+        keys = columns[name].keys
+        return 0 < len(keys) <= len(TRUE + FALSE) and set(keys) <= {*TRUE, *FALSE}
+
+    def yeses(name: str) -> int:
+        return int(columns[name].counts @ columns[name].keys.is_in(TRUE).to_numpy())
+
+    runs = [list(names) for are_flags, names in groupby(columns, is_flag) if are_flags]
+    return {
+        name
+        for run in runs
+        if len(run) >= FEWEST_ONE_HOT and sum(map(yeses, run)) < len(run) * n_rows / 2
+        for name in run
+    }
