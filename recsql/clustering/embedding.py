@@ -1,0 +1,114 @@
+"""Placing every user in a space where users of like taste are close.
+
+A view of the ratings is a graph from users to features. The UDF embeds a sample of its users;
+every user is then placed by the features that they are linked to (the Nyström extension).
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from duckdb import DuckDBPyConnection as Connection
+
+from recsql.arrays import Doubles, Floats, Longs, Shard
+from recsql.clustering.sample import drawn_users, gather
+from recsql.kernels.spectral import multiply
+from recsql.matrix import Matrix, transpose
+from recsql.neighbours import pearson_between
+from recsql.predictors import bias
+from recsql.training import Training
+from recsql.udfs import spectral
+
+DIMENSIONS = 24
+SAMPLE_RATINGS = 3_000_000
+NOISE_MARGIN = 1.05
+# The weight of a dimension that looks like noise: it counts only where nothing else does.
+FAINT = 0.02
+LANDMARKS = 250
+PEARSON_SAMPLE = 2000
+
+
+class Embedding(NamedTuple):
+    points: Doubles  # a row per user
+    signals: int  # how many dimensions stand out from noise
+
+
+def taste_embedding(con: Connection, data: Training) -> Embedding:
+    """Users by what they pick, and by how they rate net of biases. Each weighs by its signal."""
+    views = [data.by_user.transform(_picks)]
+    if data.scale is not None:
+        views.append(bias.residuals(data, bias.train(data, bias.Options()), "user"))
+    counts = data.by_user.counts
+    users = drawn_users(counts, data.seed)
+    users = np.sort(users[: np.searchsorted(np.cumsum(counts[users]), SAMPLE_RATINGS) + 1])
+    parts = [_signal(con, view, users, data.seed) for view in views]
+    return Embedding(np.hstack([p.points for p in parts]), sum(p.signals for p in parts))
+
+
+def pearson_embedding(con: Connection, data: Training, dimensions: int) -> Embedding:
+    """Users by their plain Pearson correlation with the busiest users, as unit vectors."""
+    counts = data.by_user.counts
+    users = drawn_users(counts, data.seed)[:PEARSON_SAMPLE]
+    landmarks = gather(data.by_user, users[np.argsort(-counts[users], kind="stable")[:LANDMARKS]])
+    edges = partial(pearson_between, others=landmarks, n_columns=data.n_items)
+    sample = edges(gather(data.by_user, users))
+    axes = _feature_axes(con, sample, landmarks.n_rows, dimensions, data.seed)[0]
+    points = np.concatenate(data.by_user.map(_project, axes, edges)).astype(np.float64)
+    lengths = np.linalg.norm(points, axis=1, keepdims=True)
+    return Embedding(points / np.where(lengths > 0, lengths, 1), dimensions)
+
+
+def _signal(con: Connection, view: Matrix, users: Longs, seed: int) -> Embedding:
+    """Each user's mean over their items, with a dimension shrunk to its share of signal."""
+    sample = gather(view, users)
+    axes, row_scale, graph = _feature_axes(con, sample, view.n_columns, DIMENSIONS, seed)
+    edge = NOISE_MARGIN * _noise_edge(graph)
+    if not edge:
+        return Embedding(np.zeros((view.n_rows, DIMENSIONS)), 0)
+    counts = np.maximum(view.counts, 1)
+    means = np.concatenate(view.map(_project, axes)) / counts[:, None]
+    weights = (row_scale * counts[users])[:, None]
+
+    # Busy users run out of popular items, and that is not a taste.
+    activity = np.vander(np.log(counts) - np.log(counts[users]).mean(), 3)
+    means -= activity @ np.linalg.lstsq(activity[users] * weights, means[users] * weights)[0]
+    weighted = means[users] * weights
+    squares, turn = np.linalg.eigh(weighted.T @ weighted)
+    share = 1 - edge**2 / np.maximum(squares, edge**2)
+    unit = np.sqrt(np.sum(weights**2)) / edge
+    points = means @ (turn * np.maximum(np.sqrt(share), FAINT) * unit)
+    return Embedding(points, int(np.count_nonzero(share)))
+
+
+def _feature_axes(
+    con: Connection, sample: Shard, n_features: int, dimensions: int, seed: int
+) -> tuple[Floats, Floats, Shard]:
+    """The features' coordinates, the rows' scales, and the graph as the UDF normalised it."""
+    coordinates = spectral.embed(con, sample, dimensions, seed)
+    rows = sample.rows()
+    row_scale = spectral.degree_scale(rows, sample.values, sample.n_rows)
+    feature_scale = spectral.degree_scale(sample.columns, sample.values, n_features)
+    graph = sample._replace(values=sample.values * row_scale[rows] * feature_scale[sample.columns])
+    axes = multiply(*transpose([graph], n_features)[1:], coordinates)
+    squares = np.sum(coordinates**2, axis=0)
+    real = squares > 1e-8 * squares.max()
+    axes *= np.divide(1, squares, where=real, out=np.zeros_like(squares))
+    return axes * feature_scale[:, None], row_scale, graph
+
+
+def _noise_edge(graph: Shard) -> float:
+    """The largest singular value if the signs were random: a row's length plus a column's."""
+    squares = graph.values.astype(np.float64) ** 2
+    if not squares.any():
+        return 0.0
+    energies = (np.bincount(nodes, squares) for nodes in (graph.rows(), graph.columns))
+    return sum(float(np.sqrt(np.average(energy, weights=energy))) for energy in energies)
+
+
+def _picks(shard: Shard) -> Shard:
+    return shard._replace(values=np.ones_like(shard.values))
+
+
+def _project(shard: Shard, axes: Floats, edges: Callable[[Shard], Shard] | None = None) -> Floats:
+    return multiply(*(edges(shard) if edges else shard)[1:], axes)

@@ -1,0 +1,118 @@
+"""`recsql_spectral_embedding(ids, features, weights, dimensions, seed)`, an Arrow UDF.
+
+The three lists are the edges of a graph W between ids and features, both whole numbers. The
+result is a list of (id, coordinates): the rows of U·Σ in the truncated SVD of
+
+    W[i, f] / √((degree(i) + mean degree of ids) × (degree(f) + mean degree of features))
+
+where a degree is a sum of absolute weights. Adding the means keeps thinly linked nodes, and
+small disconnected parts, from taking the leading dimensions.
+"""
+
+from contextlib import nullcontext
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from duckdb import DuckDBPyConnection as Connection
+
+from recsql.arrays import Floats, Ints, Longs, Shard
+from recsql.database import scalar
+from recsql.errors import InputError, OptionError
+from recsql.kernels.sparse import group_rows
+from recsql.kernels.spectral import leading_coordinates
+from recsql.matrix import transpose
+
+NAME = "recsql_spectral_embedding"
+MAX_DIMENSIONS = 1000
+_POINT = pa.struct([("id", pa.int64()), ("coordinates", pa.list_(pa.float32()))])
+
+
+def register(con: Connection) -> None:
+    """Offer the function to SQL on this connection's database, unless it is there already."""
+    if _is_registered(con):
+        return
+    parameters = ["BIGINT[]", "BIGINT[]", "FLOAT[]", "INTEGER", "BIGINT"]
+    con.create_function(
+        NAME,
+        _embed_batch,
+        [duckdb.sqltype(name) for name in parameters],
+        duckdb.sqltype("STRUCT(id BIGINT, coordinates FLOAT[])[]"),
+        type="arrow",
+        side_effects=True,
+    )
+
+
+def embed(con: Connection, graph: Shard, dimensions: int, seed: int) -> Floats:
+    """Call the function on the graph: a row of coordinates for each of its rows."""
+    coordinates = np.zeros((graph.n_rows, dimensions), np.float32)
+    if not len(graph.values):
+        return coordinates
+    columns = {"ids": graph.rows(), "features": graph.columns, "weights": graph.values}
+    edges = pa.table(
+        {name: pa.ListArray.from_arrays([0, len(c)], c) for name, c in columns.items()}
+    )
+    # A function that is registered in a transaction is lost by a rollback, and its name stays
+    # taken. A cursor has no part in the caller's transaction.
+    with nullcontext(con) if _is_registered(con) else con.cursor() as caller:
+        register(caller)
+        call = (
+            f"unnest({NAME}(ids, features, weights, {dimensions:d}, {seed:d}), recursive := true)"
+        )
+        found = caller.from_arrow(edges).select(call).to_arrow_table()
+    flat = pc.list_flatten(found["coordinates"]).to_numpy()
+    coordinates[found["id"].to_numpy() - graph.first] = flat.reshape(-1, dimensions)
+    return coordinates
+
+
+def degree_scale(nodes: Ints, weights: Floats, n_nodes: int) -> Floats:
+    """1 / √(degree + mean degree) of each node. The mean is over nodes that have an edge."""
+    degrees = np.bincount(nodes, np.abs(weights), n_nodes)
+    mean = degrees.sum() / np.count_nonzero(degrees) if degrees.any() else 1.0
+    return ((degrees + mean) ** -0.5).astype(np.float32)
+
+
+def _is_registered(con: Connection) -> bool:
+    return scalar(
+        con, "SELECT count(*) > 0 FROM duckdb_functions() WHERE function_name = ?", [NAME]
+    )
+
+
+def _embed_batch(
+    ids: pa.Array, features: pa.Array, weights: pa.Array, dimensions: pa.Array, seeds: pa.Array
+) -> pa.Array:
+    calls = zip(ids, features, weights, dimensions.to_pylist(), seeds.to_pylist(), strict=True)
+    graphs = [_embed_graph(i.values, f.values, w.values, *settings) for i, f, w, *settings in calls]
+    offsets = np.cumsum([0, *map(len, graphs)], dtype=np.int32)
+    return pa.ListArray.from_arrays(offsets, pa.concat_arrays(graphs))
+
+
+def _embed_graph(
+    ids: pa.Array, features: pa.Array, weights: pa.Array, dimensions: int, seed: int
+) -> pa.Array:
+    if not len(ids) == len(features) == len(weights):
+        raise InputError(f"{NAME} needs ids, features and weights of the same length")
+    if not 1 <= dimensions <= MAX_DIMENSIONS or seed < 0:
+        raise OptionError(f"{NAME} needs 1 to {MAX_DIMENSIONS} dimensions and a seed from 0")
+    edges = pa.record_batch({"id": ids, "feature": features, "weight": weights}).drop_null()
+    values = edges["weight"].to_numpy()
+    if not np.isfinite(values).all():
+        raise InputError(f"{NAME} needs finite weights")
+    row_ids, rows = _numbered(edges["id"])
+    feature_ids, columns = _numbered(edges["feature"])
+    row_scale = degree_scale(rows, values, len(row_ids))
+    values = values * row_scale[rows] * degree_scale(columns, values, len(feature_ids))[columns]
+    graph = Shard(0, *group_rows(rows, columns, values, len(row_ids)))
+    points = leading_coordinates(graph, transpose([graph], len(feature_ids)), dimensions, seed)
+    coordinates = pa.FixedSizeListArray.from_arrays(points.ravel(), dimensions)
+    return pa.StructArray.from_arrays([pa.array(row_ids), coordinates], ["id", "coordinates"]).cast(
+        _POINT
+    )
+
+
+def _numbered(ids: pa.Array) -> tuple[Longs, Ints]:
+    """The distinct ids in order, and each id's place among them."""
+    encoded = pc.dictionary_encode(ids)
+    distinct, places = np.unique(encoded.dictionary.to_numpy(), return_inverse=True)
+    return distinct, places.astype(np.int32).take(encoded.indices.to_numpy())
