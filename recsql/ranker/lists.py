@@ -3,13 +3,16 @@
 import numpy as np
 
 from recsql.arrays import Neighbours, Shard
+from recsql.kernels.best import unpack
 from recsql.kernels.ranking import top_items
 from recsql.ranker.fitted import Ranker
 
 
 def shortlist(shard: Shard, ranker: Ranker, liked_from: float, size: int) -> Neighbours:
     """The `size` unrated items of highest relevance for each user of the shard."""
+    weights = np.array([ranker.weight, ranker.liked_weight], np.float64)
+    weights[1] += weights[0]
     by_popularity = np.argsort(-ranker.popularity, kind="stable").astype(np.int32)
-    links = ranker.indptr, ranker.linked, ranker.weight, ranker.liked_weight
-    history = shard.indptr, shard.columns, shard.values >= np.float32(liked_from)
-    return Neighbours(*top_items(*history, *links, ranker.popularity, by_popularity, size))
+    histories = shard.indptr, shard.columns, shard.values >= np.float32(liked_from)
+    links = ranker.indptr, ranker.linked, weights
+    return unpack(top_items(histories, links, ranker.popularity, by_popularity, size))

@@ -1,36 +1,51 @@
-"""Training the ranker."""
+"""Training the ranker: count the overlaps, settle the settings, and keep the links."""
 
 import numpy as np
-from scipy import sparse
 
-from recsql.arrays import Neighbours
+from recsql.arrays import Floats, Longs, Neighbours, Shard
+from recsql.kernels.sparse import group_rows
 from recsql.ranker.fitted import Ranker
+from recsql.ranker.links import links
+from recsql.ranker.overlaps import Pairs, count, liked_threshold
+from recsql.ranker.settings import Settings, by_rule
+from recsql.ranker.tuning import tuned
 from recsql.training import Training
+
+SIMILAR_ITEMS = 20
 
 
 def train(data: Training, previous: Ranker | None) -> Ranker:
-    """Links from how often two items share a user."""
-    shape = data.n_items
-    parts = [
-        sparse.csr_array((s.values, s.columns, s.indptr), (s.n_rows, shape))
-        for s in data.by_user.shards()
-    ]
-    picks = sparse.vstack(parts, format="csr")
-    liked = picks.data >= (data.scale.liked_from if data.scale else 0)
-    likes = np.bincount(picks.indices, liked, shape)
-    picks.data[:] = 1
-    together = (picks.T @ (picks / np.maximum(data.by_user.counts, 1)[:, None])).tocsr()
-    counts = data.by_item.counts + 5.0
-    index = np.full((shape, 100), -1, np.int32)
-    weight = np.zeros((shape, 100), np.float32)
-    for item in range(shape):
-        row = slice(together.indptr[item], together.indptr[item + 1])
-        others = together.indices[row]
-        strength = together.data[row] / np.sqrt(counts[item] * counts[others]) * (others != item)
-        best = np.argsort(-strength, kind="stable")[: min(100, np.count_nonzero(strength))]
-        index[item, : len(best)], weight[item, : len(best)] = others[best], strength[best]
-    used = index >= 0
-    popularity = (0.01 * (likes + 0.5) / (data.n_users + 1)).astype(np.float32)
-    indptr = np.concatenate([[0], np.cumsum(used.sum(axis=1))])
-    similar = Neighbours(index[:, :20].copy(), weight[:, :20].copy())
-    return Ranker(indptr, index[used], weight[used], weight[used], popularity, similar, {})
+    """A ranker with the settings of `previous`, or else those that `data.held_out` chooses."""
+    overlaps, like_rate = count(data), _like_rate(data)
+    if previous is None:
+        settings = tuned(data, overlaps, like_rate, by_rule(data))
+    else:
+        settings = Settings(**previous.settings)
+    sources, targets, weights = links(overlaps, settings)
+    indptr, linked, weight = group_rows(sources, targets, weights[0], data.n_items)
+    liked_weight = np.zeros_like(weight)
+    if data.scale:
+        _, _, liked_weight = group_rows(sources, targets, weights[1], data.n_items)
+    popularity = settings.popularity * like_rate
+    similar = _most_similar(overlaps.pairs, data.n_items)
+    return Ranker(indptr, linked, weight, liked_weight, popularity, similar, settings._asdict())
+
+
+def _like_rate(data: Training) -> Floats:
+    """The share of users who like each item. Of two with as many likes, the less disliked wins."""
+    likes = np.concatenate(data.by_item.map(_likes, liked_threshold(data)))
+    smoothed = likes + (likes + 1) / (data.by_item.counts + 2)
+    return (smoothed / (np.count_nonzero(data.by_user.counts) + 1)).astype(np.float32)
+
+
+def _likes(shard: Shard, liked_from: np.float32) -> Longs:
+    return np.diff(shard.keep(shard.values >= liked_from).indptr)
+
+
+def _most_similar(pairs: Pairs, n_items: int) -> Neighbours:
+    starts = np.searchsorted(pairs.sources, np.arange(n_items + 1, dtype=np.int32))
+    used = np.arange(SIMILAR_ITEMS) < np.diff(starts)[:, None]
+    first = np.arange(len(pairs.sources)) - starts[pairs.sources] < SIMILAR_ITEMS
+    similar = Neighbours(np.full(used.shape, -1, np.int32), np.zeros(used.shape, np.float32))
+    similar.index[used], similar.weight[used] = pairs.targets[first], pairs.similarity[first]
+    return similar

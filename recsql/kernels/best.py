@@ -1,0 +1,65 @@
+"""Keeping the best few of many scored items, for the ranker's kernels.
+
+A key is one integer that sorts by score, then by lower item number. Scores are above 0, where the
+bits of a float32 sort as the number does. The key 0 means "none", and unpacks to item -1.
+"""
+
+import numpy as np
+from numba import njit
+
+from recsql.arrays import Ints, Longs, Neighbours
+
+
+def unpack(keys: Longs) -> Neighbours:
+    return Neighbours((~keys).astype(np.int32), (keys >> 32).astype(np.int32).view(np.float32))
+
+
+@njit(cache=True, nogil=True)
+def pack(score: float, item: int) -> int:
+    return (int(np.float32(score).view(np.int32)) << 32) | (0xFFFFFFFF - item)
+
+
+@njit(cache=True, nogil=True)
+def choose(keys: Longs, n_keys: int, best: Longs) -> None:
+    """Fill `best` with the largest of the first `n_keys` keys, largest first."""
+    best[:] = 0
+    for at in range(n_keys):
+        if keys[at] > best[0]:
+            _replace_smallest(best, len(best), keys[at])
+    for size in range(len(best) - 1, 0, -1):
+        smallest = best[0]
+        _replace_smallest(best, size, best[size])
+        best[size] = smallest
+
+
+@njit(cache=True, nogil=True)
+def _replace_smallest(heap: Longs, size: int, key: int) -> None:
+    at, child = 0, 1
+    while child < size:
+        child += heap[np.uint64(min(child + 1, size - 1))] < heap[np.uint64(child)]
+        if heap[np.uint64(child)] >= key:
+            break
+        heap[np.uint64(at)] = heap[np.uint64(child)]
+        at, child = child, 2 * child + 1
+    heap[np.uint64(at)] = key
+
+
+@njit(cache=True, nogil=True)
+def reached(rows: Ints, indptr: Longs, columns: Ints, found: Ints) -> int:
+    """List the columns of `rows` in `found`, repeats included, and count them.
+
+    If they would fill it, list every column once instead, which is then the shorter walk.
+    """
+    entries = 0
+    for row in rows:
+        entries += indptr[row + 1] - indptr[row]
+    if entries >= len(found):
+        for column in range(len(found)):
+            found[column] = column
+        return len(found)
+    entries = 0
+    for row in rows:
+        for entry in range(indptr[row], indptr[row + 1]):
+            found[entries] = columns[entry]
+            entries += 1
+    return entries

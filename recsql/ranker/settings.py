@@ -1,0 +1,26 @@
+"""The ranker's settings, and the rules that give them before any tuning."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from recsql.training import Training
+
+
+class Settings(NamedTuple):
+    penalty: float  # the ridge penalty
+    rank: float  # the number of broad tastes
+    taste_share: float = 0.25  # the weight of the tastes against the regression
+    like_share: float = 0.5  # the weight of likes against picks
+    popularity: float = 0.01  # the weight of popularity against the links
+
+    def shares(self, signals: int) -> list[float]:
+        """The weight of each signal."""
+        return [1 - self.like_share, self.like_share] if signals == 2 else [1.0]
+
+
+def by_rule(data: Training) -> Settings:
+    """Longer histories need a larger penalty, but never one that would silence a few users."""
+    users = np.count_nonzero(data.by_user.counts)
+    penalty = min(20 * (data.n_ratings / users) ** 0.6, users / 3)
+    return Settings(float(penalty), round(min(1.3 * data.n_ratings ** (1 / 3), 200)))
