@@ -1,0 +1,156 @@
+"""Finding the table in rows of text cells, such as those of a CSV file or a sheet."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import islice
+from pathlib import PurePath
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from recsql.errors import InputError
+from recsql.loading import published
+from recsql.loading.names import ColumnNames, distinct_names
+
+HEAD_ROWS = 100
+PADDING = " \t\r\n\0\xa0\u3000\ufeff"
+COMMENT_MARKS = ("#", "%", "//")
+_BATCH_ROWS = 10_000
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [text for cell in self.cells if (text := cell.strip(PADDING))]
+
+    @property
+    def has_number(self) -> bool:
+        return any(re.fullmatch(r"[-+]?\d[\d.,]*", cell) for cell in self.filled)
+
+    @property
+    def is_comment(self) -> bool:
+        return self.filled[0].startswith(COMMENT_MARKS) and not (
+            len(self.cells) > 1 and self.has_number and len(self.filled[0]) > 1
+        )
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    first_line: int  # of the data
+    has_header: bool
+    skipped: int  # rows of titles and comments above the table
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A file's table as trimmed text, with NULL for blank cells and no blank rows."""
+
+    table: pa.Table
+    place: Callable[[int], str]  # says where in the file the row with this index is
+    has_header: bool = True
+    notes: tuple[str, ...] = ()
+    separator: str = ","
+
+
+def filled(rows: Iterable[Row]) -> Iterator[Row]:
+    return (row for row in rows if any(cell.strip(PADDING) for cell in row.cells))
+
+
+def known_header(head: Sequence[Row], role: str, columns: ColumnNames) -> Row | None:
+    """The row that names the ids. Only titles and one row of group names may stand above it."""
+    found = []
+    for index, row in enumerate(head):
+        if columns.is_header(role, row.filled):
+            width = len(row.filled)
+            rivals = [r for r in head[:index] if len(r.filled) >= width and not r.is_comment]
+            if len(rivals) <= 1 and not any(rival.has_number for rival in rivals):
+                found.append(row)
+    return max(found, key=lambda row: len(row.filled), default=None)
+
+
+def find_layout(
+    name: str, head: Sequence[Row], role: str, columns: ColumnNames, header: bool | None
+) -> Layout:
+    """Where the table starts among the first filled rows, and what its columns are called."""
+    if not head:
+        raise InputError(f"{name} is empty")
+    first = None if header is False else known_header(head, role, columns)
+    has_header = first is not None
+    if first is None:
+        first = next((row for row in head if not _is_title(row)), head[0])
+        has_header = not first.has_number if header is None else header
+    width, skipped = len(first.cells), head.index(first)
+    if has_header:
+        names = distinct_names(cell.strip(PADDING) for cell in first.cells)
+        below = head[skipped + 1 :]
+        return Layout(names, below[0].line if below else first.line + 1, True, skipped)
+    usual = published.column_names(PurePath(name).name, width)
+    return Layout(usual or distinct_names([""] * width), first.line, False, skipped)
+
+
+def _is_title(row: Row) -> bool:
+    return row.is_comment or (len(row.filled) == 1 and bool(re.search(r"\D[ :=]", row.filled[0])))
+
+
+def data_rows(rows: Iterable[Row], layout: Layout) -> Iterator[Row]:
+    return filled(row for row in rows if row.line >= layout.first_line)
+
+
+def to_table(name: str, rows: Iterable[Row], layout: Layout) -> pa.Table:
+    """The data rows as Arrow text. A row with too few cells or too many is refused."""
+    width = len(layout.names)
+    schema = pa.schema([(column, pa.string()) for column in layout.names])
+    remaining = data_rows(rows, layout)
+    batches = []
+    while batch := list(islice(remaining, _BATCH_ROWS)):
+        for line, cells in batch:
+            if len(cells) != width and (len(cells) < width or "".join(cells[width:]).strip()):
+                raise InputError(
+                    f"{name}, line {line}: expected {width} fields but found {len(cells)}, "
+                    f"starting with {cells[0][:40]!r}: correct or remove that line"
+                )
+        columns = islice(zip(*(row.cells for row in batch), strict=False), width)
+        batches.append(pa.record_batch(list(columns), schema=schema))
+    return pa.Table.from_batches(batches, schema)
+
+
+def tidy(table: pa.Table) -> pa.Table:
+    """Trim the cells, make blank ones NULL, and drop blank rows."""
+    columns = []
+    for column in table.columns:
+        text = pc.utf8_trim(column, PADDING)
+        blank = pc.equal(pc.binary_length(text), 0)
+        columns.append(pc.if_else(blank, None, text) if pc.any(blank).as_py() else text)
+    table = pa.table(columns, names=table.column_names)
+    if all(column.null_count for column in columns):
+        return table.filter(reduce(pc.or_, map(pc.is_valid, columns)))
+    return table
+
+
+def as_cells(
+    name: str,
+    table: pa.Table,
+    layout: Layout,
+    read_rows: Callable[[], Iterable[Row]],
+    notes: Sequence[str] = (),
+    separator: str = ",",
+) -> Cells:
+    def place(index: int) -> str:
+        return f"{name}, line {next(islice(data_rows(read_rows(), layout), index, None)).line}"
+
+    if layout.skipped:
+        notes = [*notes, f"{name}: skipped {layout.skipped} line(s) above the table"]
+    table = tidy(table)
+    # A separator at the end of each line makes a last column with no name and no values.
+    while table.column_names[-1] == f"column{table.num_columns}" and table.num_columns > 1:
+        if table.columns[-1].null_count < table.num_rows:
+            break
+        table = table.remove_column(table.num_columns - 1)
+    return Cells(table, place, layout.has_header, tuple(notes), separator)

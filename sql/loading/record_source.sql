@@ -1,0 +1,1 @@
+INSERT INTO recsql.sources VALUES (?, ?, ?, ?, ?, ?::JSON::MAP(VARCHAR, VARCHAR), ?);
