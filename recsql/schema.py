@@ -1,14 +1,70 @@
 """Installing the recsql schema, and checking the format version of a stored one."""
 
+import secrets
+
 from duckdb import DuckDBPyConnection as Connection
 
+from recsql.errors import DatabaseError
 from recsql.sqlfiles import script
+
+FORMAT_VERSION = 1
+_TABLES_WITH_IDS = {"user": ["model_users", "model_lists"], "item": ["model_items", "model_lists"]}
 
 
 def check_format(con: Connection, *, may_be_new: bool = False) -> None:
     """Refuse a database that this release cannot read."""
+    if not con.execute(script("sources/has_meta")).fetchall():
+        if may_be_new:
+            return
+        raise DatabaseError("this database holds no recsql data: `load` some ratings first")
+    [(version,)] = con.execute("SELECT format_version FROM recsql.meta").fetchall()
+    if version > FORMAT_VERSION:
+        raise DatabaseError(
+            f"this database has format version {version}, and this recsql reads up to "
+            f"{FORMAT_VERSION}: upgrade recsql"
+        )
 
 
 def install(con: Connection) -> None:
     """Create or refresh every table, macro and view that stands on the loaded sources."""
-    con.execute(script("sources/ratings"))
+    stamp = install_tables(con)
+    con.execute(script("database").replace("@file_stamp", stamp))
+
+
+def install_tables(con: Connection) -> str:
+    """Create the model tables with the loaded ids' types, and give the file a new stamp."""
+    stamp = secrets.token_hex(8)
+    con.execute(script("models/tables"))
+    con.execute(script("models/meta"), {"version": FORMAT_VERSION, "stamp": stamp})
+    for side, tables in _TABLES_WITH_IDS.items():
+        id_type = _column_type(con, "rating_rows", f"{side}_id")
+        con.execute(f"CREATE OR REPLACE MACRO recsql._{side}_key(id) AS TRY_CAST(id AS {id_type})")
+        for table in tables:
+            _retype(con, table, f"{side}_id", id_type)
+    return stamp
+
+
+def model_tables(con: Connection) -> list[str]:
+    """The tables that hold rows of each model."""
+    return [name for (name,) in con.execute(script("models/table_names")).fetchall()]
+
+
+def _column_type(con: Connection, table: str, column: str) -> str:
+    return str(con.sql(f"SELECT {column} FROM recsql.{table}").types[0])
+
+
+def _retype(con: Connection, table: str, column: str, id_type: str) -> None:
+    if _column_type(con, table, column) == id_type:
+        return
+    as_text = f"{column}::VARCHAR"
+    changed = con.execute(
+        f"SELECT model, {as_text} FROM recsql.{table} "
+        f"WHERE TRY_CAST({as_text} AS {id_type})::VARCHAR IS DISTINCT FROM {as_text} LIMIT 1"
+    ).fetchall()
+    if changed:
+        [(model, stored_id)] = changed
+        raise DatabaseError(
+            f"{column} is now {id_type}, which cannot hold the id {stored_id!r} of the model "
+            f"{model!r}: drop that model first"
+        )
+    con.execute(f"ALTER TABLE recsql.{table} ALTER {column} TYPE {id_type} USING {as_text}")

@@ -1,0 +1,1 @@
+"""Evaluation: fitting on part of the ratings in a scratch database, and scoring on the rest."""

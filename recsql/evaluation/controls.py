@@ -1,0 +1,60 @@
+"""The controls: what simpler rules achieve, tuned on the same held-out ratings as the model."""
+
+from dataclasses import dataclass, field, replace
+
+import duckdb
+from duckdb import DuckDBPyConnection as Connection
+
+from recsql.fitting import storing
+from recsql.fitting.learning import Learnt
+from recsql.fitting.settings import FitOptions
+from recsql.fitting.thresholds import Thresholds, build_grid, choose_thresholds
+from recsql.fitting.tuning import MODEL, score_held_out
+from recsql.sqlfiles import script
+from recsql.training import Scale
+
+GATE_CONTROLS = ("no gate", "one cluster", "random clusters")
+
+
+@dataclass
+class Controls:
+    """A control that cannot reach the floors has no thresholds."""
+
+    options: FitOptions
+    thresholds: dict[str, Thresholds] = field(default_factory=dict)
+    clusters: int = 1
+
+    def tune(self, scratch: Connection, first: Learnt) -> None:
+        """Choose each control's thresholds in the first round's scratch database."""
+        scale = first.data.scale
+        assert scale is not None and first.clusters is not None
+        self.clusters = int(first.clusters.labels.max()) + 1
+        plain = replace(self.options, gate="never")
+        for name in GATE_CONTROLS:
+            if self.regroup(scratch, MODEL, name):
+                score_held_out(scratch, first)
+            self._choose(scratch, name, scale, plain if name == "no gate" else self.options)
+        scratch.execute(script("evaluation/popularity"))
+        scratch.execute(
+            "UPDATE scored SET predicted_rating = popularity FROM popularity "
+            "WHERE scored.item_no = popularity.item_no"
+        )
+        self._choose(scratch, "popularity", Scale(0, 1, scale.liked_from), plain)
+
+    def regroup(self, con: Connection, model: str, name: str) -> bool:
+        """Give the only model in `con` this control's clusters, if it has its own."""
+        if name == "no gate":
+            return False
+        clusters = 1 if name == "one cluster" else self.clusters
+        arguments = {"clusters": clusters, "seed": self.options.seed}
+        con.execute(script("evaluation/deal_clusters"), arguments)
+        con.execute("DELETE FROM recsql.model_averages")
+        storing.store_averages(con, model, self.options.form)
+        return True
+
+    def _choose(self, scratch: Connection, name: str, scale: Scale, options: FitOptions) -> None:
+        build_grid(scratch, scale)
+        try:
+            self.thresholds[name] = choose_thresholds(scratch, options)
+        except duckdb.InvalidInputException:
+            return

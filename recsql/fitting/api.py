@@ -1,0 +1,88 @@
+"""`recsql.fit`."""
+
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
+
+from recsql import database, schema
+from recsql.attributes import describe_columns
+from recsql.database import Database, record
+from recsql.errors import OptionError
+from recsql.fitting.pipeline import fit_model
+from recsql.fitting.settings import FitOptions, Settings
+from recsql.resources import Resources, limited
+from recsql.sqlfiles import script
+
+
+@dataclass(frozen=True)
+class FitReport:
+    """What a fit made. Precision, recall and F1 are on the ratings that chose the thresholds."""
+
+    model: str
+    predictor: str | None
+    ratings: int
+    users: int
+    items: int
+    clusters: int
+    liked_from: float | None
+    alpha: float | None
+    beta: float | None
+    gamma: float | None
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    seconds: float
+
+    def __str__(self) -> str:
+        lines = [
+            f"Fitted {self.model!r} ({self.predictor or 'ranking only'}) in {self.seconds:.1f} s: "
+            f"{self.ratings:,} ratings, {self.users:,} users, {self.items:,} items, "
+            f"{self.clusters} clusters."
+        ]
+        if self.predictor is not None:
+            incentive = f", or {self.beta:g} with a cluster average of {self.gamma:g}"
+            rule = f"{self.alpha:g}{incentive if self.alpha != self.beta else ''}"
+            lines.append(
+                f"Liked means {self.liked_from:g} or more. The gate passes a prediction of {rule}."
+            )
+        if self.precision is not None:
+            lines.append(
+                f"On the ratings held out for tuning: precision {self.precision:.3f}, "
+                f"recall {self.recall:.3f}, F1 {self.f1:.3f}."
+            )
+        return "\n".join(lines)
+
+    __repr__ = __str__
+
+
+def fit(
+    db: Database,
+    model: str = "default",
+    predictor: str = FitOptions.predictor,
+    clustering: str = FitOptions.clustering,
+    clusters: int | str = FitOptions.clusters,
+    liked_from: float | None = None,
+    min_precision: float | None = None,
+    seed: int = FitOptions.seed,
+    *,
+    threads: int | None = None,
+    memory_limit: str | None = None,
+    **options: Any,
+) -> FitReport:
+    """Fit a model on the loaded ratings and store it, in place of any other of that name.
+
+    It is one transaction: if it fails, the previous model goes on serving. `options` are the rest
+    of `FitOptions` and the predictor's own, such as `factors`.
+    """
+    started = perf_counter()
+    if not isinstance(model, str) or not model.strip():
+        raise OptionError(f"model must be a name, not {model!r}")
+    options |= {"predictor": predictor, "clustering": clustering, "clusters": clusters}
+    options |= {"liked_from": liked_from, "min_precision": min_precision, "seed": seed}
+    settings, resources = Settings.parse(options), Resources(threads, memory_limit)
+    with database.writing(db) as con, limited(con, resources):
+        schema.install(con)
+        describe_columns(con)
+        fit_model(con, model, settings)
+        summary = record(con, script("fit/summary"), {"model": model})
+    return FitReport(**summary, seconds=perf_counter() - started)

@@ -1,0 +1,31 @@
+"""Every user's list: the kernel narrows the pairs to a shortlist, and SQL scores and orders it."""
+
+import numpy as np
+import pyarrow as pa
+from duckdb import DuckDBPyConnection as Connection
+
+from recsql.arrays import Neighbours
+from recsql.database import registered
+from recsql.fitting.storing import edges
+from recsql.progress import steps
+from recsql.ranker import Ranker, shortlist
+from recsql.sqlfiles import script
+from recsql.training import Training
+
+PAIRS_PER_QUERY = 1_000_000
+
+
+def shortlists(data: Training, ranker: Ranker, size: int) -> pa.Table:
+    """The columns asker, item_no and relevance, `size` rows for each user with ratings."""
+    liked_from = data.scale.liked_from if data.scale else 0.0
+    parts = data.by_user.map(shortlist, ranker, liked_from, size)
+    whole = Neighbours(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+    return pa.table(list(edges(whole)), names=["asker", "item_no", "relevance"])
+
+
+def store_lists(con: Connection, model: str, pairs: pa.Table, n: int) -> None:
+    askers = pairs["asker"].to_numpy()
+    starts = np.unique(np.searchsorted(askers, askers[::PAIRS_PER_QUERY]))
+    for start, length in steps(np.c_[starts, np.diff([*starts, len(askers)])], "lists"):
+        with registered(con, "_recsql_shortlists", pairs.slice(start, length)):
+            con.execute(script("fit/store_lists"), {"model": model, "n": n})

@@ -1,0 +1,173 @@
+"""The stages of a fit, in order.
+
+A first round learns from most of the ratings, and the rest tune the thresholds. A second round
+learns from all of them, and is stored.
+"""
+
+import json
+from collections.abc import Callable
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from typing import Any
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection as Connection
+
+from recsql.database import scalar
+from recsql.errors import ModelError, OptionError
+from recsql.fitting import storing
+from recsql.fitting.learning import Learnt, Needs, learn
+from recsql.fitting.lists import shortlists, store_lists
+from recsql.fitting.reading import numbering, read_training
+from recsql.fitting.settings import FitOptions, Settings
+from recsql.fitting.stopwatch import Stopwatch
+from recsql.fitting.tuning import Tuning, scored_round, tune, untuned
+from recsql.fitting.unrated import with_similar_by_attributes
+from recsql.management import delete_model_rows
+from recsql.sqlfiles import script
+from recsql.training import Training
+
+FEWEST_TO_TUNE = 100
+MOST_HELD_OUT = 100_000
+CANDIDATES = 50
+
+Inspector = Callable[[Connection, Learnt], None]
+
+
+def fit_model(
+    con: Connection,
+    model: str,
+    settings: Settings,
+    needs: Needs = Needs(),  # noqa: B008 (frozen)
+    inspect: Inspector | None = None,
+) -> Learnt:
+    """Fit and store a model. `inspect` sees the first round's scratch database, once tuned."""
+    watch, options = Stopwatch(), settings.fit
+    with ExitStack() as stack:
+        with watch.stage("predictor"):
+            stack.enter_context(numbering(con))
+            data = read_training(con, options.liked_from, options.seed)
+            _check_options(data, options)
+            split = _split(data)
+        first = learn(con, split, settings, needs, watch, None) if split else None
+        with watch.stage("gate"):
+            tuning = _tuning(con, data, first, options, needs, inspect)
+        final = learn(con, data, settings, needs, watch, first)
+        delete_model_rows(con, model)
+        _store(con, model, final, settings, tuning, watch)
+    _store_steps(con, model, {"held out": first, "final": final})
+    stages = {"stage": list(watch.seconds), "seconds": list(watch.seconds.values())}
+    storing.insert(con, "model_stages", model, stages)
+    return final
+
+
+def held_out_share(n_ratings: int) -> float:
+    """A fifth of small data, a tenth of most, and no more than thresholds need of large data."""
+    wanted = min(max(n_ratings / 10, 10_000), n_ratings / 5, MOST_HELD_OUT)
+    return wanted / n_ratings
+
+
+def _split(data: Training) -> Training | None:
+    if data.n_ratings < FEWEST_TO_TUNE:
+        return None
+    return data.hold_out(held_out_share(data.n_ratings))
+
+
+def _check_options(data: Training, options: FitOptions) -> None:
+    for name in ("liked_from", "min_precision", "min_recall"):
+        if data.scale is None and getattr(options, name) is not None:
+            raise OptionError(f"{name} needs ratings, and this table has no rating column")
+
+
+def _tuning(
+    con: Connection,
+    data: Training,
+    first: Learnt | None,
+    options: FitOptions,
+    needs: Needs,
+    inspect: Inspector | None,
+) -> Tuning | None:
+    if data.scale is None:
+        return None
+    if first is None and (options.min_precision, options.min_recall) != (None, None):
+        raise ModelError("there are too few ratings to promise a precision or a recall")
+    if first is None or not needs.gate:
+        return untuned(data.scale)
+    with scored_round(con, first, options) as scratch:
+        tuning = tune(scratch, data.scale, options)
+        if inspect is not None:
+            inspect(scratch, first)
+    return tuning
+
+
+def _store(
+    con: Connection,
+    model: str,
+    final: Learnt,
+    settings: Settings,
+    tuning: Tuning | None,
+    watch: Stopwatch,
+) -> None:
+    options, data = settings.fit, final.data
+    with watch.stage("predictor"):
+        ids = {side: _ids(con, side) for side in ("user", "item")}
+        storing.store_predictor(con, model, final, ids)
+    with watch.stage("snapshot"):
+        storing.store_ratings(con, model, data)
+        info = _info(final, settings, tuning)
+        info["fingerprint"] = scalar(con, script("sources/fingerprint"))
+        storing.insert_row(con, "model_info", model, info)
+    if final.clusters is not None:
+        with watch.stage("clusters"):
+            storing.store_averages(con, model, options.form)
+            storing.store_distances(con, model, final.clusters)
+    if tuning is not None:
+        with watch.stage("gate"):
+            storing.insert_row(con, "thresholds", model, tuning.thresholds._asdict())
+            if tuning.grid is not None:
+                storing.insert(con, "model_grid", model, tuning.grid)
+            if tuning.metrics is not None:
+                labels = {"split": "tuning", "method": "model", "evaluated_at": info["fitted_at"]}
+                storing.insert_row(con, "model_metrics", model, labels | tuning.metrics)
+    if final.ranker is not None:
+        with watch.stage("ranker"):
+            similar = with_similar_by_attributes(final.ranker.similar, data)
+            storing.store_ranker(con, model, final.ranker, similar)
+        with watch.stage("lists"):
+            pairs = shortlists(data, final.ranker, info["candidates"])
+            store_lists(con, model, pairs, info["stored"])
+
+
+def _ids(con: Connection, side: str) -> pa.ChunkedArray:
+    return con.sql(f"SELECT id FROM _recsql_{side}s ORDER BY number").to_arrow_table()["id"]
+
+
+def _info(final: Learnt, settings: Settings, tuning: Tuning | None) -> dict[str, Any]:
+    options = settings.fit
+    info = storing.predictor_constants(final.predictor, final.data) | {
+        "clustering": options.clustering,
+        "clusters": int(final.clusters.labels.max()) + 1 if final.clusters else None,
+        "options": json.dumps(settings.as_dict()),
+        "fitted_at": datetime.now(UTC).replace(tzinfo=None),
+        "ratings": final.data.n_ratings,
+        "candidates": max(options.candidates or CANDIDATES, options.stored),
+        "ranker_settings": json.dumps(final.ranker.settings) if final.ranker else None,
+        "stored": options.stored,
+        "min_precision": options.min_precision,
+    }
+    if tuning is not None:
+        info |= {f"fitted_{name}": value for name, value in tuning.thresholds._asdict().items()}
+        info |= {f"chance_{name}": value for name, value in tuning.chance._asdict().items()}
+        info |= {"predictor": options.predictor, "chance_power": 1.0}
+    return info
+
+
+def _store_steps(con: Connection, model: str, rounds: dict[str, Learnt | None]) -> None:
+    rows = [
+        {"round": name, **step._asdict()}
+        for name, learnt in rounds.items()
+        if learnt is not None
+        for step in learnt.predictor.steps
+    ]
+    if rows:
+        storing.insert(con, "model_steps", model, pa.Table.from_pylist(rows))

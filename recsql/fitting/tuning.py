@@ -1,0 +1,86 @@
+"""Tuning on held-out ratings. The first round is stored in a scratch database, so that the
+thresholds are chosen on the very predictions that SQL serves."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from duckdb import DuckDBPyConnection as Connection
+
+from recsql import schema
+from recsql.database import record, registered
+from recsql.fitting import storing
+from recsql.fitting.chance import Chance, fit_chance
+from recsql.fitting.learning import Learnt
+from recsql.fitting.settings import FitOptions
+from recsql.fitting.thresholds import Thresholds, build_grid, choose_thresholds, untuned_thresholds
+from recsql.resources import current_limits, scratch_database
+from recsql.sqlfiles import script
+from recsql.training import Scale
+
+MODEL = "first round"
+
+
+@dataclass(frozen=True)
+class Tuning:
+    thresholds: Thresholds
+    chance: Chance
+    grid: pa.Table | None = None
+    metrics: dict[str, Any] | None = None
+
+
+def untuned(scale: Scale) -> Tuning:
+    return Tuning(untuned_thresholds(scale), fit_chance(np.empty(0), np.empty(0, bool), scale))
+
+
+@contextmanager
+def scored_round(con: Connection, learnt: Learnt, options: FitOptions) -> Iterator[Connection]:
+    """A scratch database that holds the round, and its held-out ratings in the table `scored`."""
+    data = learnt.data
+    with scratch_database(current_limits(con)) as scratch:
+        scratch.execute(script("fit/no_sources"))
+        schema.install_tables(scratch)
+        scratch.execute(script("fit/scratch_macros"))
+        constants = storing.predictor_constants(learnt.predictor, data)
+        storing.insert_row(scratch, "model_info", MODEL, constants)
+        numbers = {"user": np.arange(data.n_users), "item": np.arange(data.n_items)}
+        storing.store_predictor(scratch, MODEL, learnt, numbers)
+        storing.store_ratings(scratch, MODEL, data)
+        storing.store_averages(scratch, MODEL, options.form)
+        score_held_out(scratch, learnt)
+        yield scratch
+
+
+def score_held_out(scratch: Connection, learnt: Learnt) -> None:
+    assert learnt.data.held_out is not None
+    held_out = pa.table(list(learnt.data.held_out), names=["asker", "item_no", "rating"])
+    with registered(scratch, "held_out", held_out):
+        scratch.execute(script("fit/score_held_out"), {"model": MODEL})
+
+
+def tune(scratch: Connection, scale: Scale, options: FitOptions) -> Tuning:
+    predicted, liked = (
+        scratch.execute(
+            "SELECT predicted_rating, rating >= ?::FLOAT FROM scored ORDER BY asker, item_no",
+            [scale.liked_from],
+        )
+        .fetchnumpy()
+        .values()
+    )
+    if not liked.any() and options.min_precision is None:
+        return untuned(scale)
+    build_grid(scratch, scale)
+    thresholds = choose_thresholds(scratch, options)
+    scratch.execute(script("fit/judge_held_out"), thresholds._asdict())
+    metrics = record(
+        scratch, script("evaluation/verdict_metrics"), {"liked_from": scale.liked_from}
+    )
+    return Tuning(
+        thresholds,
+        fit_chance(predicted, liked, scale),
+        scratch.sql("FROM grid ORDER BY alpha, beta, gamma").to_arrow_table(),
+        metrics | thresholds._asdict() | {"test_ratings": len(liked)},
+    )

@@ -1,0 +1,7 @@
+-- The macros that tuning needs.
+.read sql/gate/install.sql
+.read sql/serving/parts/_of.sql
+.read sql/serving/parts/_request.sql
+.read sql/serving/parts/_curved.sql
+.read sql/serving/parts/_estimates.sql
+.read sql/serving/parts/_fitted_estimates.sql

@@ -1,0 +1,3 @@
+SELECT table_name FROM duckdb_tables()
+WHERE database_name = current_database() AND schema_name = 'recsql'
+    AND (starts_with(table_name, 'model_') OR table_name = 'thresholds');

@@ -1,0 +1,10 @@
+.read sql/serving/parts/install.sql
+.read sql/serving/recommend.sql
+.read sql/serving/recommend_many.sql
+.read sql/serving/recommend_basket.sql
+.read sql/serving/predict.sql
+.read sql/serving/score.sql
+.read sql/serving/similar_items.sql
+.read sql/serving/similar_users.sql
+.read sql/serving/best_users.sql
+.read sql/serving/explain.sql

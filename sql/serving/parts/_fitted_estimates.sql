@@ -1,0 +1,10 @@
+-- _estimates from the ratings as the fit saw them, where each asker is a user_no.
+CREATE OR REPLACE MACRO recsql._fitted_estimates(model, request, pairs) AS TABLE
+WITH
+_fitted_profiles AS (SELECT _u.user_no AS asker, _u.* FROM recsql._of('model_users', model) AS _u),
+
+_fitted_history AS (
+    SELECT _r.user_no AS asker, _r.item_no, _r.rating FROM recsql._of('model_ratings', model) AS _r
+)
+
+FROM recsql._estimates(model, request, '_fitted_profiles', '_fitted_history', pairs);

@@ -1,0 +1,15 @@
+.read sql/serving/parts/_of.sql
+.read sql/serving/parts/_request.sql
+.read sql/serving/parts/_curved.sql
+.read sql/serving/parts/_askers.sql
+.read sql/serving/parts/_history.sql
+.read sql/serving/parts/_profiles.sql
+.read sql/serving/parts/_allowed.sql
+.read sql/serving/parts/_contributions.sql
+.read sql/serving/parts/_shortlist.sql
+.read sql/serving/parts/_estimates.sql
+.read sql/serving/parts/_judged.sql
+.read sql/serving/parts/_ranked.sql
+.read sql/serving/parts/_lists.sql
+.read sql/serving/parts/_scored.sql
+.read sql/serving/parts/_fitted_estimates.sql

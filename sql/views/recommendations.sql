@@ -1,0 +1,6 @@
+CREATE OR REPLACE VIEW recsql.recommendations AS
+SELECT l.model, l.user_id, l.rank, l.item_id, l.score, l.predicted_rating, l.reason, t.title
+FROM recsql.model_lists AS l
+LEFT JOIN recsql.item_titles AS t ON l.item_id = t.item_id;
+
+COMMENT ON VIEW recsql.recommendations IS 'The list of every user, as stored by the last fit. Example: FROM recsql.recommendations WHERE user_id = 42 ORDER BY model, rank';
