@@ -30,27 +30,26 @@ class _Dialect:
 
 
 def read(job: Job, file: File, role: str) -> Cells:
-    encoding = decoding.encoding_of(file, job.options.encoding)
-    notes = [] if encoding.startswith("utf") else [f"{file.name}: read as {encoding}"]
-    head = list(islice(decoding.lines(file, encoding), grid.HEAD_ROWS))
+    file = decoding.as_utf8(job, file)
+    head = list(islice(decoding.lines(file), grid.HEAD_ROWS))
     separator = _separator(job, head, role)
 
     failures = []
     for dialect in _dialects(separator):
 
         def read_rows(dialect: _Dialect = dialect) -> Iterator[Row]:
-            return _rows(file.name, decoding.lines(file, encoding), dialect)
+            return _rows(file.name, decoding.lines(file), dialect)
 
         try:
             first_rows = list(islice(grid.filled(read_rows()), grid.HEAD_ROWS))
             layout = grid.find_layout(file.name, first_rows, role, job.columns, job.options.header)
-            table = _read_regular(job, file, dialect, layout) if encoding == decoding.UTF8 else None
+            table = _read_regular(job, file, dialect, layout)
             if table is None:
                 table = grid.to_table(file.name, read_rows(), layout)
         except InputError as error:
             failures.append(error)
         else:
-            return grid.as_cells(file.name, table, layout, read_rows, notes, separator)
+            return grid.as_cells(file.name, table, layout, read_rows, job.notes, separator)
     raise failures[0]
 
 

@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import PurePath
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -55,7 +56,6 @@ class Cells:
     table: pa.Table
     place: Callable[[int], str]  # says where in the file the row with this index is
     has_header: bool = True
-    notes: tuple[str, ...] = ()
     separator: str = ","
 
 
@@ -125,13 +125,20 @@ def tidy(table: pa.Table) -> pa.Table:
     """Trim the cells, make blank ones NULL, and drop blank rows."""
     columns = []
     for column in table.columns:
-        text = pc.utf8_trim(column, PADDING)
-        blank = pc.equal(pc.binary_length(text), 0)
-        columns.append(pc.if_else(blank, None, text) if pc.any(blank).as_py() else text)
+        text = pc.utf8_trim(column, PADDING) if _may_be_padded(column) else column
+        length = pc.binary_length(text)
+        has_blanks = pc.min(length).as_py() == 0
+        columns.append(pc.if_else(pc.equal(length, 0), None, text) if has_blanks else text)
     table = pa.table(columns, names=table.column_names)
     if all(column.null_count for column in columns):
         return table.filter(reduce(pc.or_, map(pc.is_valid, columns)))
     return table
+
+
+def _may_be_padded(column: pa.ChunkedArray) -> bool:
+    """Whether any byte is a space, a control code or beyond ASCII: far quicker than trimming."""
+    texts = (chunk.buffers()[2] for chunk in column.chunks)
+    return any(np.frombuffer(text, np.int8).min() <= ord(" ") for text in texts if text)
 
 
 def as_cells(
@@ -139,18 +146,18 @@ def as_cells(
     table: pa.Table,
     layout: Layout,
     read_rows: Callable[[], Iterable[Row]],
-    notes: Sequence[str] = (),
+    notes: list[str],
     separator: str = ",",
 ) -> Cells:
     def place(index: int) -> str:
         return f"{name}, line {next(islice(data_rows(read_rows(), layout), index, None)).line}"
 
     if layout.skipped:
-        notes = [*notes, f"{name}: skipped {layout.skipped} line(s) above the table"]
+        notes.append(f"{name}: skipped {layout.skipped} line(s) above the table")
     table = tidy(table)
     # A separator at the end of each line makes a last column with no name and no values.
     while table.column_names[-1] == f"column{table.num_columns}" and table.num_columns > 1:
         if table.columns[-1].null_count < table.num_rows:
             break
         table = table.remove_column(table.num_columns - 1)
-    return Cells(table, place, layout.has_header, tuple(notes), separator)
+    return Cells(table, place, layout.has_header, separator)

@@ -18,19 +18,18 @@ _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 
 
 def read(job: Job, file: File, role: str) -> Cells:
-    encoding = decoding.encoding_of(file, job.options.encoding)
+    file = decoding.as_utf8(job, file)
     places: list[int] = []
     columns: dict[str, list[Any]] = {}
-    with file.path.open(encoding=encoding) as text:
+    with file.path.open(encoding=decoding.UTF8) as text:
         is_array = text.read(4096).lstrip().startswith("[")
     unit = "record" if is_array else "line"
-    for number, record in _records(file, encoding, is_array):
+    for number, record in _records(file, is_array):
         if not isinstance(record, dict):
             raise InputError(f"{file.name}, {unit} {number}: expected an object with named fields")
-        for key in record.keys() - columns.keys():
-            columns[key] = [None] * len(places)
-        if len(places) == 0:
-            columns = {key: [] for key in record}
+        for key in record:
+            if key not in columns:
+                columns[key] = [None] * len(places)
         for key, values in columns.items():
             values.append(record.get(key))
         places.append(number)
@@ -38,17 +37,16 @@ def read(job: Job, file: File, role: str) -> Cells:
         raise InputError(f"{file.name} is empty")
     names = distinct_names(key.strip() for key in columns)
     table = pa.table([_column(values) for values in columns.values()], names=names)
-    notes = () if encoding.startswith("utf") else (f"{file.name}: read as {encoding}",)
-    return Cells(table, lambda index: f"{file.name}, {unit} {places[index]}", notes=notes)
+    return Cells(table, lambda index: f"{file.name}, {unit} {places[index]}")
 
 
-def _records(file: File, encoding: str, is_array: bool) -> Iterator[tuple[int, Any]]:
+def _records(file: File, is_array: bool) -> Iterator[tuple[int, Any]]:
     number = 1
     try:
         if is_array:
-            yield from enumerate(_DECODER.decode(file.path.read_text(encoding=encoding)), 1)
+            yield from enumerate(_DECODER.decode(file.path.read_text(encoding=decoding.UTF8)), 1)
             return
-        for number, line in enumerate(decoding.lines(file, encoding), 1):
+        for number, line in enumerate(decoding.lines(file), 1):
             if line := line.strip(grid.PADDING):
                 yield number, _DECODER.decode(line)
     except json.JSONDecodeError as error:

@@ -18,6 +18,7 @@ _NOT_RATINGS = re.compile(
     r"|^(year|month|day|week|hour|column1|index)"
 )
 _LEAST_TIMESTAMP = 1e7
+_STAGED = "recsql._new_ratings"
 
 
 def load_ratings(job: Job, sources: Sequence[Source], before: Stored | None) -> Stored:
@@ -33,19 +34,22 @@ def load_ratings(job: Job, sources: Sequence[Source], before: Stored | None) -> 
     rows = _typed_rows(job, source, found)
     zero = job.options.zero or (adding_to.zero if adding_to else None)
     usable = store.usable("rating" in found) + (" AND rating <> 0" * _drops_zero(zero, found))
-    kept = f"SELECT * FROM ({rows}) WHERE {usable}"
-    _check_values(job, source, found, rows, zero)
 
     if source.in_place and not adding_to:
+        _check_values(job, source, found, f"({rows})", zero)
         job.con.execute(f"DROP TABLE IF EXISTS {LOG}")
+        kept = f"SELECT * FROM ({rows}) WHERE {usable}"
         return Stored("ratings", source.name, True, source.relation, kept, found, zero)
+
+    # The copy is what gets checked, so that text is parsed only once.
+    table = _STAGED if adding_to else LOG
     columns = "user_id, item_id, rating" + (", rated_at" if "rated_at" in found else "")
-    new = f"(SELECT {columns} FROM ({kept}))"
+    job.con.execute(f"CREATE OR REPLACE TABLE {table} AS SELECT {columns} FROM ({rows})")
+    if _check_values(job, source, found, table, zero):
+        job.con.execute(f"CREATE OR REPLACE TABLE {table} AS FROM {table} WHERE {usable}")
     if adding_to:
-        _append(job, new, adding_to, found)
+        _append(job, adding_to, found)
         found = adding_to.columns | found
-    else:
-        job.con.execute(f"CREATE OR REPLACE TABLE {LOG} AS FROM {new}")
     return Stored("ratings", source.name, False, LOG, store.log_query(found), found, zero)
 
 
@@ -126,8 +130,8 @@ def _rating(job: Job, source: Source, column: str) -> str:
         return f"{name}::VARCHAR"  # by its digits, or 3.3 would become 3.2999999523
     if kind == "BOOLEAN" or values.NUMERIC_TYPE.fullmatch(kind):
         return name
-    if kind == "VARCHAR" or kind.startswith("ENUM"):
-        readings = [*values.NUMBERS, values.BOOLEAN]
+    if kind == "VARCHAR":
+        readings = [values.PLAIN_NUMBER, *values.NUMBERS, values.BOOLEAN]
         return values.require(job, source, column, readings, "a rating")
     raise _not_ratings(source, column, kind)
 
@@ -151,9 +155,9 @@ def _rated_at(job: Job, source: Source, column: str) -> str:
 
 def _check_values(
     job: Job, source: Source, found: dict[str, str], rows: str, zero: str | None
-) -> None:
-    """Refuse what is probably not a rating, and note the rows that are left out."""
-    query = script("loading/check_ratings").replace("_new_ratings", f"({rows})")
+) -> bool:
+    """Refuse what is probably not a rating. Note the rows to leave out, and say if any are."""
+    query = script("loading/check_ratings").replace("_new_ratings", rows)
     total, no_id, no_rating, zeros, low, high, mean = job.con.execute(query).fetchall()[0]
     if no_id:
         job.notes.append(f"{source.name}: left out {no_id:,} row(s) with no id")
@@ -172,13 +176,15 @@ def _check_values(
         )
     if zero == "unrated" and zeros:
         job.notes.append(f"{source.name}: left out {zeros:,} row(s) where 0 means not rated")
+    return bool(no_id or no_rating or (zero == "unrated" and zeros))
 
 
-def _append(job: Job, new: str, before: Stored, found: dict[str, str]) -> None:
+def _append(job: Job, before: Stored, found: dict[str, str]) -> None:
     if ("rating" in found) != ("rating" in before.columns):
         raise InputError("cannot mix rows that have a rating with rows that have none")
-    kinds = {name: ids.common_type(job.con, name, [LOG, new]) for name in _MEANINGS[:2]}
+    kinds = {name: ids.common_type(job.con, name, [LOG, _STAGED]) for name in _MEANINGS[:2]}
     store.retype_table(job.con, LOG, kinds)
     if "rated_at" in found and "rated_at" not in column_types(job.con, LOG):
         job.con.execute(f"ALTER TABLE {LOG} ADD COLUMN rated_at TIMESTAMP")
-    job.con.execute(f"INSERT INTO {LOG} BY NAME {ids.retyped(job.con, new, kinds)}")
+    job.con.execute(f"INSERT INTO {LOG} BY NAME {ids.retyped(job.con, _STAGED, kinds)}")
+    job.con.execute(f"DROP TABLE {_STAGED}")

@@ -110,7 +110,6 @@ def _files(job: Job, found: Sequence[File], role: str) -> list[Source]:
                 files.check_size(file.name, text_bytes)
             cells = reader(job, file, role) if reader else None
         if cells:
-            job.notes += cells.notes
             key = frozenset(cells.table.column_names)
         else:
             key = frozenset(["", *_parquet(job, [file]).types])

@@ -31,7 +31,7 @@ class Reading:
 
 
 def _if_like(pattern: str, value: str) -> str:
-    return f"CASE WHEN regexp_full_match(@, {literal(pattern)}) THEN {value} END"
+    return f"CASE WHEN regexp_full_match(@::VARCHAR, {literal(pattern)}) THEN {value} END"
 
 
 def _decimal(mark: str, group: str) -> str:
@@ -42,16 +42,17 @@ def _decimal(mark: str, group: str) -> str:
     return _if_like(pattern, f"TRY_CAST({digits} AS DOUBLE)")
 
 
-def _dates(*days: str) -> str:
+def _dates(pattern: str, *days: str) -> str:
     times = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", ", %H:%M", ", %H:%M:%S"]
     # Two-digit years go first, since %Y would read 24 as the year 24.
     years = [day.replace("%Y", year) for year in ("%y", "%Y") for day in days]
     formats = ", ".join(literal(day + time) for day in years for time in times)
-    return f"try_strptime(@, [{formats}])"
+    return _if_like(pattern, f"try_strptime(@, [{formats}])")
 
 
 def _numeric_dates(order: str) -> str:
-    return _dates(*(mark.join([*order.split(), "%Y"]) for mark in "/.-"))
+    days = [mark.join([*order.split(), "%Y"]) for mark in "/.-"]
+    return _dates(r"\d\d?[/.-]\d\d?[/.-]\d\d.*", *days)
 
 
 INTEGER = Reading("CASE WHEN TRY_CAST(@ AS BIGINT)::VARCHAR = @ THEN TRY_CAST(@ AS BIGINT) END")
@@ -59,37 +60,39 @@ NUMBERS = [
     Reading(_decimal(".", ","), ("decimal", "point")),
     Reading(_decimal(",", "."), ("decimal", "comma")),
 ]
+# Spares millions of ratings the patterns above. It leaves them only 1.234, which may be ambiguous.
+PLAIN_NUMBER = Reading(
+    "CASE WHEN strlen(@) < 5 OR @ NOT LIKE '%.___' THEN TRY_CAST(@ AS DOUBLE) END"
+)
 BOOLEAN = Reading(_if_like("(?i)true|false", "TRY_CAST(@ AS BOOLEAN)"))
 _ISO = r"\d{4}[-/]\d\d?[-/]\d\d?"
 DATES = [
     Reading(
-        rf"CASE WHEN regexp_full_match(@, '{_ISO}([ T][\d:.]+)?') THEN TRY_CAST(@ AS TIMESTAMP) "
+        "CASE WHEN strlen(@) IN (10, 19) AND instr(@, '-') = 5 OR "
+        rf"regexp_full_match(@, '{_ISO}([ T][\d:.]+Z?)?') THEN TRY_CAST(@ AS TIMESTAMP) "
         rf"WHEN regexp_matches(@, '^{_ISO}[ T]') "
         r"THEN make_timestamp(epoch_us(TRY_CAST(replace(replace(@, ' +', '+'), ' -', '-') "
         "AS TIMESTAMPTZ))) END"
     ),
     Reading(_numeric_dates("%d %m"), ("dates", "day-first")),
     Reading(_numeric_dates("%m %d"), ("dates", "month-first")),
-    Reading(_dates("%d-%b-%Y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%b %d %Y")),
+    Reading(_dates(r"\d\d?[ -][A-Za-z]{3,9}[ -]\d\d.*", "%d-%b-%Y", "%d %b %Y", "%d %B %Y")),
+    Reading(_dates(r"[A-Za-z]{3,9} \d\d?, \d\d.*", "%b %d, %Y", "%B %d, %Y")),
 ]
 _NUMBER = "TRY_CAST(@ AS DOUBLE)"
-TIMES_AS_NUMBERS = [
-    Reading(
-        f"CASE WHEN {_NUMBER} BETWEEN 19000101 AND 21001231 "
-        f"THEN try_strptime({_NUMBER}::BIGINT::VARCHAR, '%Y%m%d') END"
-    ),
-    # A spreadsheet's days since 1900.
-    Reading(
-        f"CASE WHEN {_NUMBER} BETWEEN 25569 AND 73050 "
-        f"THEN make_timestamp((({_NUMBER} - 25569) * 86400)::BIGINT * 1000000) END"
-    ),
-    # Unix time, in seconds or in their thousandths, millionths or billionths.
-    Reading(
-        f"make_timestamp(TRY_CAST(list_transform([{_NUMBER}], lambda t: t * CASE "
-        "WHEN abs(t) < 1e11 THEN 1e6 WHEN abs(t) < 1e14 THEN 1e3 WHEN abs(t) < 1e17 THEN 1 "
-        "WHEN abs(t) < 1e19 THEN 1e-3 END)[1] AS BIGINT))"
-    ),
-]
+UNIX_TIME = Reading(
+    f"make_timestamp(TRY_CAST({_NUMBER} * CASE WHEN strlen(@::VARCHAR) <= 10 THEN 1e6 "
+    f"WHEN abs({_NUMBER}) < 1e11 THEN 1e6 WHEN abs({_NUMBER}) < 1e14 THEN 1e3 "
+    f"WHEN abs({_NUMBER}) < 1e17 THEN 1 ELSE 1e-3 END AS BIGINT))"
+)
+_COMPACT_DATE = Reading(
+    _if_like(r"(19|20)\d{6}(\d{6})?", "try_strptime(@::VARCHAR, ['%Y%m%d', '%Y%m%d%H%M%S'])")
+)
+_SPREADSHEET_DAYS = Reading(
+    f"CASE WHEN {_NUMBER} BETWEEN 25569 AND 73050 "
+    f"THEN make_timestamp((({_NUMBER} - 25569) * 86400)::BIGINT * 1000000) END"
+)
+TIMES_AS_NUMBERS = [_COMPACT_DATE, _SPREADSHEET_DAYS, UNIX_TIME]
 
 
 def is_present(column: str, markers: Sequence[str] = _MISSING_VALUE) -> str:

@@ -32,8 +32,10 @@ def read(job: Job, file: File, role: str) -> Cells:
     rows = list(grid.filled(read_rows()))
     head = rows[: grid.HEAD_ROWS]
     layout = grid.find_layout(file.name, head, role, job.columns, job.options.header)
-    notes = [f"{file.name}: read sheet {sheet.name!r}"] if len(book.sheet_names) > 1 else []
-    return grid.as_cells(file.name, grid.to_table(file.name, rows, layout), layout, read_rows, notes)
+    if len(book.sheet_names) > 1:
+        job.notes.append(f"{file.name}: read sheet {sheet.name!r}")
+    table = grid.to_table(file.name, rows, layout)
+    return grid.as_cells(file.name, table, layout, read_rows, job.notes)
 
 
 def _sheet_name(book: CalamineWorkbook, name: str, role: str, wanted: str | None) -> str:
