@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from recsql.arrays import Doubles
 from recsql.attributes.cells import FALSE, TRUE, Cells
 
 MOST = 0.9
@@ -15,6 +16,7 @@ NEAR_UNIQUE_IF_NAMED = 0.5
 FEW_VALUES = 20
 FEWEST_ONE_HOT = 3
 SEPARATORS = "|;,>/"
+_WEB_ADDRESS = r"^(https?://|www\.)|^\S+\.(com|org|net)([./]\S*)?$"
 _CODE_WORDS = {"id", "zip", "zipcode", "postcode", "code", "isbn", "sku", "ean", "phone", "fax"}
 _LABEL_WORDS = _CODE_WORDS | {"title", "name", "description", "address", "email"}
 
@@ -28,10 +30,15 @@ def verdicts(columns: dict[str, Cells], n_rows: int) -> dict[str, Verdict]:
     """How to read each column of a table."""
     one_hot = _one_hot_columns(columns, n_rows)
     in_run = Verdict("one_hot", "one of a run of yes/no columns that are mostly no")
-    return {
+    found = {
         name: in_run if name in one_hot else _verdict(name, cells, n_rows)
         for name, cells in columns.items()
     }
+    # The same year twice would outweigh every other attribute.
+    if any(_is_release_date(name, verdict) for name, verdict in found.items()):
+        repeat = Verdict("label", "few rows share a value, and another column gives the year")
+        found |= {name: repeat for name in found if found[name].kind == "title_year"}
+    return found
 
 
 def is_near_unique(cells: Cells, limit: float = NEAR_UNIQUE) -> bool:
@@ -40,9 +47,17 @@ def is_near_unique(cells: Cells, limit: float = NEAR_UNIQUE) -> bool:
     return distinct == total or distinct > max(limit * total, FEW_VALUES)
 
 
+def is_yes_or_no(cells: Cells) -> bool:
+    return 0 < len(cells.keys) <= len(TRUE + FALSE) and set(cells.keys) <= {*TRUE, *FALSE}
+
+
 def separator(cells: Cells) -> str:
     """The separator that the most texts hold."""
     return max(SEPARATORS, key=lambda mark: cells.keys.str.contains(mark, literal=True).sum())
+
+
+def _is_release_date(name: str, verdict: Verdict) -> bool:
+    return verdict.kind in ("number", "date") and bool(re.search("year|releas|publi", name.lower()))
 
 
 def _verdict(name: str, cells: Cells, n_rows: int) -> Verdict:
@@ -50,11 +65,13 @@ def _verdict(name: str, cells: Cells, n_rows: int) -> Verdict:
         return Verdict("ignore", "every value is missing")
     if len(cells.texts) == 1 and cells.n_rows == n_rows:
         return Verdict("ignore", "every row has the same value")
+    if is_yes_or_no(cells):
+        return Verdict("category", "yes or no")
     last_word = "".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)[-1:]).lower()
     if last_word not in _CODE_WORDS and (ordered := _ordered_verdict(cells)):
         return ordered
-    if cells.share(cells.keys.str.contains(r"^(https?://|www\.)")) > 0.5:
-        return Verdict("label", "web addresses")
+    if cells.share(cells.keys.str.contains(_WEB_ADDRESS)) > 0.5:
+        return Verdict("label", "web or mail addresses")
     is_label = is_near_unique(
         cells, NEAR_UNIQUE_IF_NAMED if last_word in _LABEL_WORDS else NEAR_UNIQUE
     )
@@ -76,7 +93,10 @@ def _ordered_verdict(cells: Cells) -> Verdict | None:
         return None
     blank = cells.keys.is_in(["na", "none"]).to_numpy()
     is_padded_code = cells.share(cells.keys.str.contains(r"^0\d{3,}$")) > 0.01
-    if not is_padded_code and cells.share(~np.isnan(cells.numbers()) | blank) >= MOST:
+    numbers = cells.numbers()
+    if not is_padded_code and cells.share(~np.isnan(numbers) | blank) >= MOST:
+        if len(cells.rows) == len(numbers) > FEW_VALUES and _count_from_the_start(numbers):
+            return Verdict("label", "row numbers")
         if len(cells.rows) > 8 * cells.n_rows and cells.keys.str.contains(r"\.").any():
             return Verdict("ignore", "vectors of numbers")
         return Verdict("number", "numbers")
@@ -87,6 +107,10 @@ def _ordered_verdict(cells: Cells) -> Verdict | None:
     ):
         return Verdict("date", "dates")
     return None
+
+
+def _count_from_the_start(numbers: Doubles) -> bool:
+    return numbers.min() in (0, 1) and bool(np.all(np.diff(np.sort(numbers)) == 1))
 
 
 def _delimited_verdict(cells: Cells) -> Verdict | None:
@@ -101,6 +125,8 @@ def _delimited_verdict(cells: Cells) -> Verdict | None:
         return None
     if mark == "," and _keep_their_places(cells, split):
         return Verdict("parts", "parts in a fixed order, like city, state, country")
+    if len(cells.texts) < len(pieces.texts) == split.list.len().sum():  # no piece in two texts
+        return None
     if mark == "/" and len(pieces.texts) > len(cells.texts):
         return None
     return Verdict("list", f"values separated by {mark}")
@@ -126,14 +152,11 @@ def _keep_their_places(cells: Cells, split: pl.Series) -> bool:
 
 
 def _one_hot_columns(columns: dict[str, Cells], n_rows: int) -> set[str]:
-    def is_flag(name: str) -> bool:
-        keys = columns[name].keys
-        return 0 < len(keys) <= len(TRUE + FALSE) and set(keys) <= {*TRUE, *FALSE}
-
     def yeses(name: str) -> int:
         return int(columns[name].counts @ columns[name].keys.is_in(TRUE).to_numpy())
 
-    runs = [list(names) for are_flags, names in groupby(columns, is_flag) if are_flags]
+    groups = groupby(columns, lambda name: is_yes_or_no(columns[name]))
+    runs = [list(names) for are_flags, names in groups if are_flags]
     return {
         name
         for run in runs

@@ -8,7 +8,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.attributes.cells import Cells
-from recsql.attributes.kinds import Verdict, verdicts
+from recsql.attributes.kinds import Verdict, is_yes_or_no, verdicts
 from recsql.attributes.readers import KINDS, READERS, Attribute, one_hot
 from recsql.attributes.table import Attributes
 from recsql.errors import OptionError
@@ -32,6 +32,8 @@ class _Table:
     def read(self, name: str) -> list[Attribute]:
         """The attributes that one column gives by itself."""
         kind, cells = self.verdicts[name].kind, self.columns[name]
+        if kind == "one_hot" and len(cells.rows) and not is_yes_or_no(cells):
+            raise OptionError(f"only yes and no in {name!r} can be read as one_hot: {_MEND}")
         if kind not in READERS or len(cells.rows) == 0:
             return []
         attributes = [found for found in READERS[kind](name, cells) if len(found.rows)]

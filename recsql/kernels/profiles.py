@@ -86,8 +86,10 @@ def best_profiles(
             if offer < 0 or offered_to[offer] == at + 1:
                 continue
             offered_to[offer] = at + 1
-            total = 0.0
-            for entry in range(indptr[offer], indptr[offer + 1]):
+            total, end = 0.0, indptr[offer + 1]
+            for entry in range(indptr[offer], end):
+                if total + (end - entry) < floor:  # no value adds more than 1
+                    break
                 y = np.int64(values[entry])
                 if affinity_for[y] != at + 1:
                     affinity_for[y] = at + 1
@@ -105,7 +107,7 @@ def best_profiles(
                             affinity[y] += weights[own] * intra(rarity, x, y) * overlap
                 total += weights[entry] * affinity[y]
             if measure != COUPLED:
-                size = indptr[offer + 1] - indptr[offer]
+                size = end - indptr[offer]
                 total = _from_overlap(measure, total, high - low, size, len(rarity))
             score = np.float32(total)
             if score < floor or score <= 0:
