@@ -19,7 +19,7 @@ from recsql.training import Side, Training
 
 NEIGHBOURS = 100
 SHRINKAGE = 100.0
-DAMPING = 0.2
+DAMPING = 0.4
 # The paper's form keeps every neighbour while they number less than this in all.
 PAPER_PAIRS = 20_000_000
 
@@ -57,4 +57,6 @@ def _train(data: Training, options: Options, side: Side) -> Fitted:
     found = pearson_neighbours(
         residuals, options.neighbours or NEIGHBOURS, shrinkage, centred=False
     )
-    return replace(biases, vote=Vote(side, found, centred=True, damping=DAMPING))
+    # More shrinkage makes every weight smaller, and the damping keeps in step.
+    damping = DAMPING * 2 * SHRINKAGE / (SHRINKAGE + shrinkage)
+    return replace(biases, vote=Vote(side, found, centred=True, damping=damping))
