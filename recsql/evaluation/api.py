@@ -104,7 +104,7 @@ def exported(con: Connection, plan: Plan, seed: int, test: Any = None) -> Iterat
             arguments |= {"folds": plan.folds, "known": plan.known}
             con.sql(script("evaluation/folds"), params=arguments).write_parquet(target)
         else:
-            with as_table(con, test, "_recsql_test"):
+            with as_table(con, test, "_recsql_test", columns=3):
                 con.sql(script("evaluation/given_fold")).write_parquet(target)
         for table in _EXPORTED:
             con.sql(f"FROM recsql.{table}").write_parquet(str(Path(folder, f"{table}.parquet")))

@@ -1,0 +1,35 @@
+"""`recsql fit` and `recsql evaluate`."""
+
+from typing import Any
+
+import click
+
+import recsql
+from recsql.cli.options import database_argument, given, mirrored, model_option
+from recsql.cli.output import format_option, notice, show
+from recsql.evaluation.plan import Plan
+from recsql.fitting.settings import PREDICTORS, FitOptions, predictor_options
+from recsql.resources import Resources
+
+fit_options = mirrored(FitOptions, *map(predictor_options, PREDICTORS), Resources)
+
+
+@click.command()
+@database_argument
+@model_option
+@fit_options
+def fit(db: str, model: str, **options: Any) -> None:
+    """Fit a model on the ratings in DB, and store it there."""
+    notice(recsql.fit(db, model, **given(options)))
+
+
+@click.command()
+@database_argument
+@model_option
+@click.option("--test", help="A file or table of test ratings, in place of a split.")
+@mirrored(Plan)
+@fit_options
+@format_option
+def evaluate(db: str, model: str, form: str, **options: Any) -> None:
+    """Measure a model's settings on unseen ratings, beside the controls."""
+    show(recsql.evaluate(db, model, **given(options)), form)
