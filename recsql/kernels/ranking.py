@@ -3,24 +3,21 @@
 import numpy as np
 from numba import njit
 
-from recsql.arrays import Doubles, Flags, Floats, Ints, Longs
+from recsql.arrays import Flags, Floats, Ints, Longs
 from recsql.kernels.best import choose, pack, reached
 
 
 @njit(cache=True, nogil=True)
 def top_items(
     histories: tuple[Longs, Ints, Flags],
-    links: tuple[Longs, Ints, Doubles],
+    links: tuple[Longs, Ints, Floats, Floats],
     popularity: Floats,
     by_popularity: Ints,
     size: int,
 ) -> Longs:
-    """The keys of each user's `size` unrated items of highest relevance, best first.
-
-    A link's weight is in row 1 for a user who liked its source, and in row 0 for any other.
-    """
+    """The keys of each user's `size` unrated items of highest relevance, best first."""
     indptr, items, liked = histories
-    starts, linked, weights = links
+    starts, linked, weight, liked_weight = links
     n_items = len(popularity)
     best = np.zeros((len(indptr) - 1, size), np.int64)
     sums = np.zeros(n_items)
@@ -32,10 +29,13 @@ def top_items(
         if len(history) == 0:
             continue
         for entry in range(indptr[user], indptr[user + 1]):
-            source, row = items[entry], np.uint8(liked[entry])
+            source, is_liked = items[entry], liked[entry]
             closed_to[source] = user
             for link in range(np.uint64(starts[source]), np.uint64(starts[source + 1])):
-                sums[np.uint32(linked[link])] += weights[row, link]
+                added = np.float64(weight[link])
+                if is_liked:
+                    added += liked_weight[link]
+                sums[np.uint32(linked[link])] += added
 
         # Links only add, so an item beyond the most popular `size` needs one to get in.
         n_keys, floor = 0, 2**63 - 1
@@ -60,14 +60,38 @@ def top_items(
 
 
 @njit(cache=True, nogil=True)
-def places_of(scores: Floats, bonus: Floats, indptr: Longs, items: Ints) -> Ints:
-    """For each user's `items`, its place from 1 when ordered by `bonus` + the user's `scores`."""
-    places = np.empty(len(items), np.int32)
-    for user in range(len(scores)):
-        for entry in range(indptr[user], indptr[user + 1]):
-            own = scores[user, items[entry]] + bonus[items[entry]]
-            place = np.int32(0)
-            for other in range(len(bonus)):
-                place = np.int32(place + (scores[user, other] + bonus[other] >= own))
+def places_of(
+    regressions: Floats,
+    tastes: Floats,
+    mix: Floats,
+    boost: Floats,
+    popularity: Floats,
+    rated: tuple[Longs, Ints],
+    wanted: tuple[Longs, Ints],
+) -> Ints:
+    """The place of each wanted item among its user's unrated items: from 1, and last of a tie.
+
+    They are ordered by popularity + boost · max(0, Σ mix · score), over the scores in
+    `regressions` and `tastes`, which are signals × users × items.
+    """
+    rated_starts, rated_items = rated
+    wanted_starts, wanted_items = wanted
+    places = np.empty(len(wanted_items), np.int32)
+    scores = np.empty(len(popularity), np.float32)
+    for user in range(len(rated_starts) - 1):
+        scores[:] = 0
+        for signal in range(len(mix)):
+            regression_share, taste_share = mix[signal, 0], mix[signal, 1]
+            for item in range(len(scores)):
+                scores[item] += regression_share * regressions[signal, user, item]
+                scores[item] += taste_share * tastes[signal, user, item]
+        for item in range(len(scores)):
+            scores[item] = popularity[item] + boost[item] * max(scores[item], np.float32(0))
+        for entry in range(rated_starts[user], rated_starts[user + 1]):
+            scores[rated_items[entry]] = 0
+        for entry in range(wanted_starts[user], wanted_starts[user + 1]):
+            own, place = scores[wanted_items[entry]], 0
+            for item in range(len(scores)):
+                place += scores[item] >= own
             places[entry] = place
     return places

@@ -1,13 +1,14 @@
 """Weights between the head items, from their overlaps G. Row j, column i is the link j → i."""
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import lapack, qr
 
 from recsql.arrays import Floats
 
 # Popular items are held back a little more, as dropping ratings at random would do.
 POPULARITY_PENALTY = 0.4
 SUBSPACE_ITERATIONS = 3
+SPARE_VECTORS = 8
 
 
 def penalties(own: Floats, penalty: float) -> Floats:
@@ -38,9 +39,9 @@ def tastes(overlap: Floats, penalty: float, rank: int) -> tuple[Floats, Floats]:
     the weights are D⁻¹ Q (1 − noise / s) Qᵀ D. The last value, or 1 if larger, counts as noise.
     """
     scale = np.sqrt(overlap.diagonal() + np.float32(penalty / 10))[:, None]
-    image = overlap[:, : rank + rank // 4] / scale
+    image = overlap[:, : rank + SPARE_VECTORS] / scale
     for _ in range(SUBSPACE_ITERATIONS):
-        basis = np.linalg.qr(image).Q
+        basis, _ = qr(image, mode="economic", check_finite=False)
         image = overlap @ (basis / scale) / scale
     values, axes = np.linalg.eigh(basis.T @ image)
     values, vectors = values[-rank:], basis @ axes[:, -rank:]

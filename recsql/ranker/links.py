@@ -18,9 +18,9 @@ def links(overlaps: Overlaps, settings: Settings) -> tuple[Ints, Ints, Floats]:
     rows, columns = position[pairs.sources], position[pairs.targets]
     inside = (rows >= 0) & (columns >= 0)
 
-    shares = settings.shares(signals)
-    dense = [_head_weights(overlap, settings) for overlap in overlaps.dense]
-    kept = _strongest(dense, shares)
+    mix = settings.mix(signals)
+    dense = [_head_weights(*signal, settings) for signal in zip(overlaps.dense, mix, strict=True)]
+    kept = _strongest(dense)
     # Weights from a rarely rated item are all small, but it needs some to give a personal list.
     kept[rows[inside], columns[inside]] = True
     cells = np.flatnonzero(kept)
@@ -28,28 +28,29 @@ def links(overlaps: Overlaps, settings: Settings) -> tuple[Ints, Ints, Floats]:
 
     outside = np.flatnonzero(~inside)
     weights = np.empty((signals, len(cells) + len(outside)), np.float32)
-    for signal, share in enumerate(shares):
-        tail = _tail_weights(overlaps, signal, settings.penalty)[outside]
-        weights[signal] = share * np.concatenate([dense[signal].take(cells), tail])
+    for signal, share in enumerate(mix.sum(axis=1)):
+        tail = share * _tail_weights(overlaps, signal, settings.penalty)[outside]
+        weights[signal] = np.concatenate([dense[signal].take(cells), tail])
     sources = np.concatenate([overlaps.head[rows], pairs.sources[outside]])
     return sources, np.concatenate([overlaps.head[columns], pairs.targets[outside]]), weights
 
 
-def _head_weights(overlap: Floats, settings: Settings) -> Floats:
+def _head_weights(overlap: Floats, mix: Floats, settings: Settings) -> Floats:
+    regression_share, taste_share = mix
     weights = head.regression(overlap, settings.penalty)
-    if settings.taste_share:
+    weights *= regression_share
+    if taste_share:
         left, right = head.tastes(overlap, settings.penalty, int(settings.rank))
-        weights *= 1 - settings.taste_share
-        weights += (settings.taste_share * left) @ right
+        weights += (taste_share * left) @ right
         np.fill_diagonal(weights, 0)
     return weights
 
 
-def _strongest(dense: list[Floats], shares: list[float]) -> Flags:
+def _strongest(dense: list[Floats]) -> Flags:
     """About `HEAD_LINKS` weights a row. Popular items have larger weights, and so keep more."""
-    strength = np.zeros_like(dense[0])
-    for weights, share in zip(dense, shares, strict=True):
-        strength += share * np.abs(weights)
+    strength = np.abs(dense[0])
+    for weights in dense[1:]:
+        strength += np.abs(weights)
     if len(strength) <= HEAD_LINKS:
         return strength > 0
     sample = strength[:: 1 + strength.size // SAMPLED_WEIGHTS]

@@ -10,9 +10,7 @@ from recsql.ranker.fitted import Ranker
 
 def shortlist(shard: Shard, ranker: Ranker, liked_from: float, size: int) -> Neighbours:
     """The `size` unrated items of highest relevance for each user of the shard."""
-    weights = np.array([ranker.weight, ranker.liked_weight], np.float64)
-    weights[1] += weights[0]
     by_popularity = np.argsort(-ranker.popularity, kind="stable").astype(np.int32)
     histories = shard.indptr, shard.columns, shard.values >= np.float32(liked_from)
-    links = ranker.indptr, ranker.linked, weights
+    links = ranker.indptr, ranker.linked, ranker.weight, ranker.liked_weight
     return unpack(top_items(histories, links, ranker.popularity, by_popularity, size))

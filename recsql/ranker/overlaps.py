@@ -21,6 +21,7 @@ from recsql.training import Training
 LONGEST_HISTORY = 2048
 LARGEST_HEAD = 7000
 HEAD_COVERAGE = 0.995
+WELL_RATED = 30  # with fewer ratings, an item gains nothing from being in the head
 FEWEST_PAIRS, MOST_PAIRS = 20, 100
 SIMILARITY_SHRINKAGE = 20.0
 
@@ -77,7 +78,8 @@ def most_rated(counts: Longs) -> Ints:
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     mass = np.cumsum(counts[order] ** 2)
     root = np.cbrt(counts.sum())
-    size = np.clip(np.searchsorted(mass, HEAD_COVERAGE * mass[-1]), 20 * root, 50 * root)
+    needed = min(np.searchsorted(mass, HEAD_COVERAGE * mass[-1]), np.sum(counts >= WELL_RATED))
+    size = np.clip(needed, 20 * root, 50 * root)
     return order[: min(int(size), LARGEST_HEAD)].astype(np.int32)
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recsql.arrays import Floats, Longs
 from recsql.training import Training
 
 
@@ -13,14 +14,23 @@ class Settings(NamedTuple):
     taste_share: float = 0.25  # the weight of the tastes against the regression
     like_share: float = 0.5  # the weight of likes against picks
     popularity: float = 0.01  # the weight of popularity against the links
+    novelty: float = 0.1  # how much links to rarely rated items are raised
 
-    def shares(self, signals: int) -> list[float]:
-        """The weight of each signal."""
-        return [1 - self.like_share, self.like_share] if signals == 2 else [1.0]
+    def mix(self, signals: int) -> Floats:
+        """For each signal, the weight of its regression and of its tastes."""
+        shares = [1 - self.like_share, self.like_share] if signals == 2 else [1.0]
+        return np.outer(shares, [1 - self.taste_share, self.taste_share]).astype(np.float32)
+
+    def boost(self, counts: Longs) -> Floats:
+        """The factor on links to each item. It is 1 at the count that a typical rating meets."""
+        smoothed = counts + 10
+        return ((smoothed / np.average(smoothed, weights=counts)) ** -self.novelty).astype(
+            np.float32
+        )
 
 
 def by_rule(data: Training) -> Settings:
     """Longer histories need a larger penalty, but never one that would silence a few users."""
     users = np.count_nonzero(data.by_user.counts)
     penalty = min(20 * (data.n_ratings / users) ** 0.6, users / 3)
-    return Settings(float(penalty), round(min(1.3 * data.n_ratings ** (1 / 3), 200)))
+    return Settings(float(penalty), round(min(1.6 * data.n_ratings ** (1 / 3), 256)))

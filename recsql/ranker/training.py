@@ -22,6 +22,7 @@ def train(data: Training, previous: Ranker | None) -> Ranker:
     else:
         settings = Settings(**previous.settings)
     sources, targets, weights = links(overlaps, settings)
+    weights *= settings.boost(data.by_item.counts)[targets]
     indptr, linked, weight = group_rows(sources, targets, weights[0], data.n_items)
     liked_weight = np.zeros_like(weight)
     if data.scale:
