@@ -139,12 +139,26 @@ def descend(
 
 
 @njit(cache=True, nogil=True)
-def dots(users: Ints, items: Ints, p: Floats, q: Floats) -> Floats:
-    """p[user] · q[item] for each pair."""
-    products = np.empty(len(users), np.float32)
+def squared_error(
+    users: Ints,
+    items: Ints,
+    ratings: Floats,
+    p: Floats,
+    user_bias: Floats,
+    q: Floats,
+    item_bias: Floats,
+    offset: float,
+    unit: float,
+    low: float,
+    high: float,
+) -> float:
+    """Σ (rating − (offset + unit · (biases + p·q), held between low and high))²."""
+    squares = 0.0
     for pair in range(len(users)):
-        products[pair] = _dot(p, users[pair], q, items[pair], p.shape[1])
-    return products
+        user, item = np.uint32(users[pair]), np.uint32(items[pair])
+        estimate = user_bias[user] + item_bias[item] + _dot(p, user, q, item, p.shape[1])
+        squares += (ratings[pair] - min(max(offset + unit * estimate, low), high)) ** 2
+    return squares
 
 
 @njit(cache=True, nogil=True)

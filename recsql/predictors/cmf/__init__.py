@@ -8,6 +8,6 @@ are divided by their standard deviation, so the settings mean the same on any sc
 """
 
 from recsql.predictors.cmf.options import Options
-from recsql.predictors.cmf.schedule import train, train_with_neighbours
+from recsql.predictors.cmf.trainer import train, train_with_neighbours
 
 __all__ = ["Options", "train", "train_with_neighbours"]

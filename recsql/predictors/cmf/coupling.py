@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recsql.arrays import Flags, Floats, Neighbours, Shard
+from recsql.arrays import Flags, Floats, Ints, Neighbours, Shard
 from recsql.kernels.sgd import padded_rows, weighted_sums
 from recsql.matrix import transpose
 from recsql.parallel import row_ranges, thread_map
@@ -13,6 +13,7 @@ PEARSON_SHRINKAGE = 50.0
 ROWS_PER_TASK = 2048
 
 Parameters = tuple[Floats, Floats]  # factors and biases
+BothNeighbours = tuple[Neighbours | None, ...]  # the users' and the items'
 
 
 def find_neighbours(data: Training, options: Options, side: Side) -> Neighbours | None:
@@ -71,7 +72,7 @@ class Coupling:
         _multiply(self._means, parameters, unrated & self.linked, parameters)
 
 
-def _sparse(index: np.ndarray, weights: Floats) -> Shard:
+def _sparse(index: Ints, weights: Floats) -> Shard:
     present = weights != 0
     indptr = np.concatenate([[0], np.cumsum(present.sum(axis=1))])
     return Shard(0, indptr, index[present], weights[present])

@@ -9,13 +9,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from recsql.arrays import Floats, Longs, Neighbours, Shard, Triples
-from recsql.kernels.sgd import Rows, column_range, descend, dots
+from recsql.arrays import Floats, Longs, Shard
+from recsql.kernels.sgd import Rows, column_range, descend, squared_error
+from recsql.parallel import row_ranges, thread_map
+from recsql.predictors.cmf.coupling import BothNeighbours, Parameters
 from recsql.predictors.cmf.options import Options
 from recsql.predictors.cmf.table import Table
+from recsql.predictors.fitted import Fitted
 from recsql.training import Side, Training
 
 SIDES: tuple[Side, Side] = ("user", "item")
+FIRST_RANGE = 0.01  # of the random factors
+PAIRS_PER_TASK = 25_000
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,7 @@ class Problem:
     offset: float
     unit: float  # the standard deviation of the ratings
     bias_penalties: tuple[float, ...]
-    neighbours: tuple[Neighbours | None, ...]
+    neighbours: BothNeighbours
 
 
 class Descent:
@@ -39,6 +44,7 @@ class Descent:
                 SIDES, problem.bias_penalties, problem.neighbours, strict=True
             )
         ]
+        self.is_coupled = any(table.coupling for table in self.tables)
         self.random = np.random.default_rng(data.seed)
         self._user_groups = _slices(data.by_user.bounds)
         self._item_groups = _slices(data.by_item.bounds)
@@ -48,6 +54,43 @@ class Descent:
             )
             for turn in range(len(self._item_groups))
         ]
+
+    def restart(self, start: Fitted, share: float) -> None:
+        """Take the biases of `start` and a share of its factors, or small random factors."""
+        unit = self.problem.unit
+        sides = (start.user_factors, start.user_bias), (start.item_factors, start.item_bias)
+        for table, (factors, bias) in zip(self.tables, sides, strict=True):
+            if factors is None:
+                noise = self.random.random((len(bias), self.options.factors), np.float32) - 0.5
+                table.assign(noise * FIRST_RANGE * table.rated[:, None], bias / unit)
+            else:
+                table.assign(factors * (share / unit**0.5), bias / unit)
+
+    def snapshot(self) -> list[Parameters]:
+        return [(table.factors.copy(), table.bias.copy()) for table in self.tables]
+
+    def restore(self, snapshot: list[Parameters]) -> None:
+        for table, parameters in zip(self.tables, snapshot, strict=True):
+            table.assign(*parameters)
+
+    def size(self) -> float:
+        """The mean, over ratings, of the squared length of the item's factors."""
+        lengths = np.einsum("ij,ij->i", self.items.factors, self.items.factors)
+        return float(np.sum(lengths * self.data.by_item.counts) / max(1, self.data.n_ratings))
+
+    def fitted(self) -> Fitted:
+        """The model on the ratings' own scale, with unrated rows filled from their neighbours."""
+        for table in self.tables:
+            table.fill(slice(None))
+        unit, width = self.problem.unit, self.options.factors
+        return Fitted(
+            self.problem.offset,
+            self.users.bias * unit,
+            self.items.bias * unit,
+            self.users.factors[:, :width] * unit**0.5,
+            self.items.factors[:, :width] * unit**0.5,
+            used_attributes=self.is_coupled and self.options.coupling != "ratings",
+        )
 
     def epoch(self, learning_rate: float) -> float:
         """Step once for every rating. Gives the standardised RMSE met along the way."""
@@ -64,19 +107,25 @@ class Descent:
                 squares += block_squares
         return float(np.sqrt(squares / max(1, self.data.n_ratings)))
 
-    def rmse(self, ratings: Triples) -> float:
+    def held_out_rmse(self) -> float | None:
         """The error of the clamped predictions, on the ratings' own scale."""
-        for table, rows in zip(self.tables, ratings[:2], strict=True):
-            if table.coupling is not None:
-                wanted = np.zeros(len(table.bias), np.bool_)
-                wanted[rows] = True
-                table.fill(wanted)
-        estimates = dots(ratings.users, ratings.items, self.users.factors, self.items.factors)
-        estimates += self.users.bias.take(ratings.users) + self.items.bias.take(ratings.items)
-        estimates = self.problem.offset + self.problem.unit * estimates
-        if scale := self.data.scale:
-            estimates = estimates.clip(scale.low, scale.high)
-        return float(np.sqrt(np.mean((estimates - ratings.values) ** 2)))
+        held_out = self.data.held_out
+        if held_out is None or not len(held_out.values):
+            return None
+        self.users.fill(held_out.users)
+        self.items.fill(held_out.items)
+        scale = self.data.scale
+        limits = (scale.low, scale.high) if scale else (-np.inf, np.inf)
+        shared = (
+            *self.users.parameters,
+            *self.items.parameters,
+            self.problem.offset,
+            self.problem.unit,
+            *map(float, limits),
+        )
+        parts = row_ranges(len(held_out.values), PAIRS_PER_TASK)
+        calls = [(*(column[start:stop] for column in held_out), *shared) for start, stop in parts]
+        return float(np.sqrt(sum(thread_map(squared_error, calls)) / len(held_out.values)))
 
     def _partners(self, turn: int) -> list[slice]:
         """The item group that each user group meets in a round."""

@@ -2,19 +2,18 @@
 
 import numpy as np
 
-from recsql.arrays import Doubles, Floats, Neighbours, Shard
+from recsql.arrays import Doubles, Floats, Shard
 from recsql.kernels.bias import residual_totals
 from recsql.matrix import Matrix
 from recsql.predictors import bias
+from recsql.predictors.cmf.coupling import BothNeighbours
 from recsql.predictors.cmf.descent import Problem
 from recsql.predictors.cmf.options import Options
 from recsql.predictors.fitted import Fitted
 from recsql.training import Training
 
 
-def pose(
-    data: Training, options: Options, neighbours: tuple[Neighbours | None, ...]
-) -> tuple[Problem, Fitted]:
+def pose(data: Training, options: Options, neighbours: BothNeighbours) -> tuple[Problem, Fitted]:
     """The problem, and the best model without factors."""
     n_ratings = max(1, data.n_ratings)
     mean = float(_residuals(data.by_user, np.zeros(data.n_items))[0].sum() / n_ratings)
