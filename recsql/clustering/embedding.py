@@ -16,8 +16,6 @@ from recsql.clustering.sample import drawn_users, gather
 from recsql.kernels.spectral import multiply
 from recsql.matrix import Matrix, transpose
 from recsql.neighbours import pearson_between
-from recsql.predictors import bias
-from recsql.training import Training
 from recsql.udfs import spectral
 
 DIMENSIONS = 24
@@ -34,38 +32,34 @@ class Embedding(NamedTuple):
     signals: int  # how many dimensions stand out from noise
 
 
-def taste_embedding(con: Connection, data: Training) -> Embedding:
+def taste_embedding(con: Connection, residuals: Matrix, seed: int) -> Embedding:
     """Users by what they pick, and by how they rate net of biases. Each weighs by its signal."""
-    views = [data.by_user.transform(_picks)]
-    if data.scale is not None:
-        views.append(bias.residuals(data, bias.train(data, bias.Options()), "user"))
-    counts = data.by_user.counts
-    users = drawn_users(counts, data.seed)
+    counts = residuals.counts
+    users = drawn_users(counts, seed)
     users = np.sort(users[: np.searchsorted(np.cumsum(counts[users]), SAMPLE_RATINGS) + 1])
-    parts = [_signal(con, view, users, data.seed) for view in views]
-    return Embedding(np.hstack([p.points for p in parts]), sum(p.signals for p in parts))
+    picks = _signal(con, residuals.transform(_picks), users, seed)
+    ratings = _signal(con, residuals, users, seed)
+    return Embedding(np.hstack([picks.points, ratings.points]), picks.signals + ratings.signals)
 
 
-def pearson_embedding(con: Connection, data: Training, dimensions: int) -> Embedding:
+def pearson_embedding(con: Connection, by_user: Matrix, dimensions: int, seed: int) -> Embedding:
     """Users by their plain Pearson correlation with the busiest users, as unit vectors."""
-    counts = data.by_user.counts
-    users = drawn_users(counts, data.seed)[:PEARSON_SAMPLE]
-    landmarks = gather(data.by_user, users[np.argsort(-counts[users], kind="stable")[:LANDMARKS]])
-    edges = partial(pearson_between, others=landmarks, n_columns=data.n_items)
-    sample = edges(gather(data.by_user, users))
-    axes = _feature_axes(con, sample, landmarks.n_rows, dimensions, data.seed)[0]
-    points = np.concatenate(data.by_user.map(_project, axes, edges)).astype(np.float64)
+    users = drawn_users(by_user.counts, seed)[:PEARSON_SAMPLE]
+    busiest = users[np.argsort(-by_user.counts[users], kind="stable")[:LANDMARKS]]
+    edges = partial(pearson_between, others=gather(by_user, busiest), n_columns=by_user.n_columns)
+    axes = _feature_axes(con, edges(gather(by_user, users)), len(busiest), dimensions, seed)[0]
+    points = np.concatenate(by_user.map(_project, axes, edges)).astype(np.float64)
     lengths = np.linalg.norm(points, axis=1, keepdims=True)
     return Embedding(points / np.where(lengths > 0, lengths, 1), dimensions)
 
 
 def _signal(con: Connection, view: Matrix, users: Longs, seed: int) -> Embedding:
-    """Each user's mean over their items, with a dimension shrunk to its share of signal."""
+    """Each user's mean over their items, with each dimension scaled by how far it exceeds noise."""
     sample = gather(view, users)
+    if not sample.values.any():
+        return Embedding(np.zeros((view.n_rows, 0)), 0)
     axes, row_scale, graph = _feature_axes(con, sample, view.n_columns, DIMENSIONS, seed)
     edge = NOISE_MARGIN * _noise_edge(graph)
-    if not edge:
-        return Embedding(np.zeros((view.n_rows, DIMENSIONS)), 0)
     counts = np.maximum(view.counts, 1)
     means = np.concatenate(view.map(_project, axes)) / counts[:, None]
     weights = (row_scale * counts[users])[:, None]
@@ -75,10 +69,11 @@ def _signal(con: Connection, view: Matrix, users: Longs, seed: int) -> Embedding
     means -= activity @ np.linalg.lstsq(activity[users] * weights, means[users] * weights)[0]
     weighted = means[users] * weights
     squares, turn = np.linalg.eigh(weighted.T @ weighted)
-    share = 1 - edge**2 / np.maximum(squares, edge**2)
-    unit = np.sqrt(np.sum(weights**2)) / edge
-    points = means @ (turn * np.maximum(np.sqrt(share), FAINT) * unit)
-    return Embedding(points, int(np.count_nonzero(share)))
+    excess = np.maximum(squares / edge**2, 1)
+    # The root keeps the split between large groups from drowning the splits between small ones.
+    spread = np.maximum((excess - 1) ** 0.25, FAINT)
+    unit = np.linalg.norm(weights) / (edge * np.sqrt(excess))
+    return Embedding(means @ (turn * spread * unit), int(np.count_nonzero(excess > 1)))
 
 
 def _feature_axes(
@@ -100,8 +95,6 @@ def _feature_axes(
 def _noise_edge(graph: Shard) -> float:
     """The largest singular value if the signs were random: a row's length plus a column's."""
     squares = graph.values.astype(np.float64) ** 2
-    if not squares.any():
-        return 0.0
     energies = (np.bincount(nodes, squares) for nodes in (graph.rows(), graph.columns))
     return sum(float(np.sqrt(np.average(energy, weights=energy))) for energy in energies)
 

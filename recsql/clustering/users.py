@@ -4,25 +4,31 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from duckdb import DuckDBPyConnection as Connection
+from threadpoolctl import threadpool_limits
 
 from recsql.arrays import Doubles, Floats, Ints, Longs
 from recsql.clustering import partition
 from recsql.clustering.distances import cluster_distances
-from recsql.clustering.embedding import DIMENSIONS, Embedding, pearson_embedding, taste_embedding
+from recsql.clustering.embedding import DIMENSIONS, pearson_embedding, taste_embedding
+from recsql.clustering.refine import refined
 from recsql.clustering.sample import drawn_users
 from recsql.errors import OptionError
+from recsql.predictors import bias
 from recsql.training import Training
+
+Count = int | Literal["auto"]
 
 METHODS = ("spectral", "fcm", "random", "none")
 MOST_AUTOMATIC = 24
 RANDOM_CLUSTERS = 10
 FITTED_USERS = 5000
+FEW_USERS = 100
 
 
 class Clusters(NamedTuple):
     labels: Ints  # per user, numbered by falling size; -1 for a user with no ratings
     membership: Floats  # of the user's own cluster: 1, except under fuzzy c-means
-    position: Floats  # users × 2, for a map
+    position: Floats  # users × 2, for a map; zeros under the methods that embed nothing
     distances: Floats  # k × k mean of 1 − Pearson
 
 
@@ -30,56 +36,67 @@ def cluster_users(
     con: Connection,
     data: Training,
     method: str = "spectral",
-    clusters: int | Literal["auto"] = "auto",
+    clusters: Count = "auto",
     form: str = "strong",
 ) -> Clusters:
     """At most `clusters` clusters: fewer when there are fewer users who can be told apart."""
     if method not in METHODS:
         raise OptionError(f"clustering must be one of {', '.join(METHODS)}, not {method!r}")
     users = drawn_users(data.by_user.counts, data.seed)
+    if method in ("spectral", "fcm") and len(users) > 1:
+        with threadpool_limits(1):  # the dense steps are too small to repay waking BLAS threads
+            labels, membership, position = _by_taste(con, data, users, method, clusters, form)
+    else:
+        k = 1 if method == "none" else RANDOM_CLUSTERS if clusters == "auto" else clusters
+        labels = np.full(data.n_users, -1, np.int32)
+        labels[users] = np.arange(len(users)) % k
+        membership = np.ones(data.n_users, np.float32)
+        position = np.zeros((data.n_users, 2), np.float32)
+    labels[users] = _by_size(labels[users])
+    distances = cluster_distances(data.by_user, labels, data.seed)
+    return Clusters(labels, membership, position, distances)
+
+
+def _by_taste(
+    con: Connection, data: Training, users: Longs, method: str, clusters: Count, form: str
+) -> tuple[Ints, Floats, Floats]:
+    strong = form == "strong" or data.scale is None  # purchases have no Pearson correlation
+    if strong:
+        biases = bias.train(data, bias.Options())
+        residuals = bias.residuals(data, biases, "user")
+        embedding = taste_embedding(con, residuals, data.seed)
+    else:
+        dimensions = DIMENSIONS if clusters == "auto" else min(max(2, clusters), DIMENSIONS)
+        embedding = pearson_embedding(con, data.by_user, dimensions, data.seed)
+    choices = _choices(clusters, embedding.signals)
+    points = embedding.points[users]
+    fitted = points[_busier(data.by_user.counts[users], choices[-1])]
+    centres = partition.kmeans_centres(fitted, choices)
+
     labels = np.full(data.n_users, -1, np.int32)
     membership = np.ones(data.n_users, np.float32)
     position = np.zeros((data.n_users, 2), np.float32)
-    if method == "none" or len(users) < 2:
-        labels[users] = 0
-    elif method == "random":
-        labels[users] = np.arange(len(users)) % (
-            RANDOM_CLUSTERS if clusters == "auto" else clusters
-        )
-    else:
-        embedding = _embedding(con, data, clusters, form)
-        points = embedding.points[users]
-        fitted = points[_telling(data.by_user.counts[users], data.seed)]
-        centres = partition.kmeans_centres(fitted, _choices(clusters, embedding.signals))
-        if method == "fcm":
-            centres, fuzzifier = partition.fuzzy_centres(fitted, centres)
-            membership[users] = partition.winning_membership(points, centres, fuzzifier)
-        labels[users] = _by_size(partition.nearest(points, centres))
-        position[users] = _on_plane(points, fitted)
-    return Clusters(
-        labels, membership, position, cluster_distances(data.by_user, labels, data.seed)
-    )
+    if method == "fcm":
+        centres, fuzzifier = partition.fuzzy_centres(fitted, centres)
+        membership[users] = partition.winning_membership(points, centres, fuzzifier)
+    labels[users] = _by_size(partition.nearest(points, centres))
+    if strong and method == "spectral":
+        labels = refined(residuals, bias.residuals(data, biases, "item"), labels)
+    position[users] = _on_plane(points, fitted)
+    return labels, membership, position
 
 
-def _embedding(
-    con: Connection, data: Training, clusters: int | Literal["auto"], form: str
-) -> Embedding:
-    if form == "strong" or data.scale is None:  # purchases have no Pearson correlation
-        return taste_embedding(con, data)
-    return pearson_embedding(con, data, DIMENSIONS if clusters == "auto" else max(2, clusters))
-
-
-def _choices(clusters: int | Literal["auto"], signals: int) -> range:
+def _choices(clusters: Count, signals: int) -> range:
     if clusters != "auto":
         return range(clusters, clusters + 1)
     # Groups that differ along d dimensions usually number d + 1, but may lie in a line or a grid.
     return range(2, min(2 * signals + 2, MOST_AUTOMATIC) + 1) if signals else range(1, 2)
 
 
-def _telling(counts: Longs, seed: int) -> Longs:
-    """The users that centres are fitted on, in a random order that favours those with more ratings."""
-    waits = np.random.default_rng(seed).exponential(size=len(counts)) / counts
-    return np.argsort(waits)[:FITTED_USERS]
+def _busier(counts: Longs, k: int) -> Longs:
+    """The users that centres are fitted on: those whose place is least in doubt."""
+    least = np.median(counts) if len(counts) > max(FEW_USERS, 4 * k) else 0
+    return np.flatnonzero(counts >= least)[: max(FITTED_USERS, 2 * k)]
 
 
 def _by_size(labels: Ints) -> Longs:

@@ -85,4 +85,4 @@ def _totals(shard: Shard, expected: Doubles) -> tuple[Doubles, float]:
 
 def _less_biases(shard: Shard, row_bias: Floats, column_bias: Floats) -> Shard:
     own = np.repeat(row_bias[shard.first : shard.first + shard.n_rows], np.diff(shard.indptr))
-    return shard._replace(values=shard.values - own - column_bias.take(shard.columns))
+    return shard._replace(values=shard.values - (own + column_bias.take(shard.columns)))
