@@ -28,7 +28,7 @@ CHOICES = {
     "like_share": (0.25, 0.75),
 }
 # A change must gain this many standard errors, so that noise leaves the rules alone.
-EVIDENCE = 1.0
+EVIDENCE = 1.5
 
 
 def tuned(data: Training, overlaps: Overlaps, like_rate: Floats, start: Settings) -> Settings:
@@ -51,14 +51,14 @@ def tuned(data: Training, overlaps: Overlaps, like_rate: Floats, start: Settings
         return changed if clear else current
 
     best = start
-    for step in (PENALTY_STEP, 1 / PENALTY_STEP):
-        for _ in range(MOST_STEPS):
-            best = better(best, penalty=best.penalty * step)
-        if best != start:
-            break
     for name, values in CHOICES.items():
         for value in values:
             best = better(best, **{name: value})
+    for step in (PENALTY_STEP, 1 / PENALTY_STEP):
+        for _ in range(MOST_STEPS):
+            best = better(best, penalty=best.penalty * step)
+        if best.penalty != start.penalty:
+            break
     return best
 
 
