@@ -3,12 +3,12 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from recsql.arrays import Floats, Longs
+from recsql.arrays import Doubles, Floats, Longs
 from recsql.attributes.table import Attributes
 from recsql.kernels.coupling import Contexts
 
 
-def value_matrix(attributes: Attributes, weights: Floats) -> csr_array:
+def value_matrix(attributes: Attributes, weights: Floats | Doubles) -> csr_array:
     """Objects × values, with a weight for each entry of `attributes.values`."""
     shape = (attributes.n_objects, attributes.n_values)
     return csr_array((weights, attributes.values, attributes.indptr), shape)
@@ -41,7 +41,7 @@ def commonest_values(contexts: Contexts, start: int, stop: int, most: int) -> Lo
     return start + np.argsort(contexts.rarity[start:stop], kind="stable")[:most]
 
 
-def _shares(amounts: np.ndarray, groups: Longs) -> np.ndarray:
+def _shares(amounts: Doubles, groups: Longs) -> Doubles:
     """Each amount as a share of its group's total. A group's amounts are consecutive."""
     run = np.cumsum(np.diff(groups, prepend=-1) != 0) - 1
     return amounts / np.bincount(run, amounts)[run]

@@ -15,6 +15,7 @@ NEAR_UNIQUE = 0.8
 NEAR_UNIQUE_IF_NAMED = 0.5
 FEW_VALUES = 20
 FEWEST_ONE_HOT = 3
+SHORTEST_VECTOR = 8
 SEPARATORS = "|;,>/"
 _WEB_ADDRESS = r"^(https?://|www\.)|^\S+\.(com|org|net)([./]\S*)?$"
 _CODE_WORDS = {"id", "zip", "zipcode", "postcode", "code", "isbn", "sku", "ean", "phone", "fax"}
@@ -97,7 +98,9 @@ def _ordered_verdict(cells: Cells) -> Verdict | None:
     if not is_padded_code and cells.share(~np.isnan(numbers) | blank) >= MOST:
         if len(cells.rows) == len(numbers) > FEW_VALUES and _count_from_the_start(numbers):
             return Verdict("label", "row numbers")
-        if len(cells.rows) > 8 * cells.n_rows and cells.keys.str.contains(r"\.").any():
+        if len(cells.rows) > cells.n_rows and not np.any(numbers % 1 > 0):
+            return None  # lists of whole numbers are lists of codes
+        if len(cells.rows) >= SHORTEST_VECTOR * cells.n_rows:
             return Verdict("ignore", "vectors of numbers")
         return Verdict("number", "numbers")
     has_year = cells.keys.str.contains(r"^\d{4}[-/]\d|[-/. ]\d{4}( |$)").to_numpy()

@@ -7,7 +7,7 @@ import numpy as np
 from recsql.arrays import Flags, Floats, Ints, Longs, Neighbours
 from recsql.attributes.coupling import commonest_values, value_contexts, value_matrix
 from recsql.attributes.search import search
-from recsql.attributes.table import Attributes
+from recsql.attributes.table import TABLED_VALUES, Attributes
 from recsql.kernels import profiles as kernels
 from recsql.kernels.coupling import Contexts, set_weights, value_similarities
 from recsql.parallel import thread_map
@@ -18,7 +18,6 @@ MEASURES = {
     "cosine": kernels.COSINE,
     "jaccard": kernels.JACCARD,
 }
-TABLED_VALUES = 512
 
 
 def attribute_neighbours(

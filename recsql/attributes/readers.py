@@ -9,10 +9,12 @@ import polars as pl
 from recsql.arrays import Doubles, Longs
 from recsql.attributes.cells import TRUE, Cells
 from recsql.attributes.kinds import is_near_unique, separator
+from recsql.attributes.table import TABLED_VALUES
 
 BINS = 10
 MOST_UNBINNED = 32
 MOST_PARTS = 5
+LONG_LIST = 3
 MOST_VALUES_IN_A_ROW = 50
 
 
@@ -38,15 +40,22 @@ def one_hot(columns: dict[str, Cells]) -> Attribute:
 def _attribute(
     name: str, rows: Longs, codes: Longs, labels: pl.Series, position: Doubles | None = None
 ) -> Attribute:
-    """An attribute with no value twice in a row, and only the commonest values of a long row."""
+    """An attribute with no value twice in a row."""
     if np.any(np.diff(rows) <= 0):
         rows, codes = np.divmod(np.unique(rows * len(labels) + codes), len(labels))
-        if np.bincount(rows).max() > MOST_VALUES_IN_A_ROW:
-            order = np.lexsort((-np.bincount(codes)[codes], rows))
-            kept = order[np.arange(len(rows)) - np.searchsorted(rows, rows) < MOST_VALUES_IN_A_ROW]
-            rows, codes = rows[kept], codes[kept]
+        rows, codes = _trimmed(rows, codes)
     position = np.full(len(labels), np.nan) if position is None else position
     return Attribute(name, rows, codes, labels, position)
+
+
+def _trimmed(rows: Longs, codes: Longs) -> tuple[Longs, Longs]:
+    """Long lists without their rare values, as comparing two lists costs their lengths' product."""
+    rank = np.argsort(np.argsort(-np.bincount(codes), kind="stable"))[codes]
+    order = np.lexsort((rank, rows))
+    kept = order[np.arange(len(rows)) - np.searchsorted(rows, rows) < MOST_VALUES_IN_A_ROW]
+    if len(rows) > LONG_LIST * np.count_nonzero(np.bincount(rows)):
+        kept = kept[rank[kept] < TABLED_VALUES]
+    return rows[kept], codes[kept]
 
 
 def _category(name: str, cells: Cells) -> list[Attribute]:

@@ -65,7 +65,7 @@ def _beside(
     orders = []
     for leading in np.resize(random.permutation(n_attributes), ORDERS):
         rest = random.permutation(np.delete(np.arange(n_attributes), leading))
-        keys = _sort_keys(profiles, [leading, *rest], random)
+        keys = _sort_keys(profiles, np.append(leading, rest), random)
         order = np.argsort(keys, kind="stable")
         in_pool = np.isin(order, pool, kind="table")
         starts = np.empty(len(order), np.int64)
@@ -75,7 +75,7 @@ def _beside(
     return lambda some: np.hstack([order[starts[some, None] + steps] for order, starts in orders])
 
 
-def _sort_keys(profiles: Attributes, precedence: list[int], random: np.random.Generator) -> Longs:
+def _sort_keys(profiles: Attributes, precedence: Longs, random: np.random.Generator) -> Longs:
     """Keys that order profiles by one attribute after another, for as many as fit in 63 bits.
 
     Values are ranked at random, and a set of values goes by its highest rank, as in MinHash.

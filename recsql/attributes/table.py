@@ -7,6 +7,9 @@ import numpy as np
 
 from recsql.arrays import Floats, Ints, Longs
 
+# The similarities between this many of an attribute's values, the commonest, are worked out once.
+TABLED_VALUES = 512
+
 
 @dataclass(frozen=True)
 class Attributes:

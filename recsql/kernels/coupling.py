@@ -20,13 +20,13 @@ class Contexts(NamedTuple):
 
 
 @njit(cache=True, nogil=True, inline="always")
-def intra(rarity: Floats, x: int, y: int) -> float:
+def intra(rarity: Floats, x: np.int64, y: np.int64) -> float:
     """ab / (a + b + ab), for values held by a and b objects."""
     return 1.0 / (1.0 + rarity[x] + rarity[y])
 
 
 @njit(cache=True, nogil=True)
-def inter(indptr: Longs, values: Ints, shares: Floats, x: int, y: int) -> float:
+def inter(indptr: Longs, values: Ints, shares: Floats, x: np.int64, y: np.int64) -> float:
     """Σ_w min(P(w | x), P(w | y)), averaged over the other attributes; 1 if x is y."""
     if x == y:
         return 1.0

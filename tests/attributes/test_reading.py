@@ -49,6 +49,7 @@ def held(con):
         (["Y", None, "Y"], "category", ["Y", "", "Y"]),
         (["02139", "02139", "10001"], "category", ["02139", "02139", "10001"]),
         ([["a", "b"], ["b", "B", None], [], None], "category", ["B+a", "B", "", ""]),
+        ([[1, 2], [2, 3], [4]], "category", ["1+2", "2+3", "4"]),
         (["a|b", "b", "c|a|a"], "list", ["a+b", "b", "a+c"]),
         (["a, b", "b", "c, a"], "list", ["a+b", "b", "a+c"]),
         (["a, b", "b, c", "c, a"], "list", ["a+b", "b+c", "a+c"]),
@@ -128,6 +129,12 @@ def test_a_long_list_keeps_its_commonest_values():
     tags = [[f"t{n}" for n in range(size)] for size in (90, 50, 50)]
     first, second, _ = held(database({"tags": tags}))
     assert first == second and first.count("+") == 49
+
+
+@pytest.mark.parametrize(("length", "n_values"), [(2, 1000), (8, 512)])
+def test_only_long_lists_lose_their_rare_values(length, n_values):
+    tags = [[f"t{(row + n) % 1000}" for n in range(length)] for row in range(1000)]
+    assert read_attributes(database({"tags": tags}), "item", "numbered").n_values == n_values
 
 
 def test_arrays_follow_the_numbering_in_a_read_only_file(tmp_path):
