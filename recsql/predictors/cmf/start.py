@@ -20,7 +20,7 @@ def pose(data: Training, options: Options, neighbours: BothNeighbours) -> tuple[
     variance = _residuals(data.by_user, np.full(data.n_items, mean))[1] / n_ratings
     unit = float(np.sqrt(variance)) or 1.0
     if not options.biases:
-        zeros = (np.zeros(rows, np.float32) for rows in (data.n_users, data.n_items))
+        zeros = np.zeros(data.n_users, np.float32), np.zeros(data.n_items, np.float32)
         return Problem(mean, unit, (1.0, 1.0), neighbours), Fitted(mean, *zeros)
     start = bias.train(data, bias.Options())
     penalties = (

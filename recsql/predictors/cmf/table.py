@@ -45,7 +45,7 @@ class Table:
         self.coupling = None
         self._curvature = np.zeros(len(counts), np.float32)
         prior_share = np.ones(len(counts))
-        if neighbours is not None:
+        if neighbours is not None and self.strength:
             self.coupling = Coupling(neighbours, self.rated, options.factors)
             self._curvature = self.coupling.curvature
             prior_share[self.coupling.linked] = max(LEAST_PRIOR, 1 - self.strength / FULL_COUPLING)

@@ -34,7 +34,7 @@ def train(data: Training, options: Options, previous: Fitted | None = None) -> F
 
 
 def train_with_neighbours(data: Training, options: Options, neighbours: BothNeighbours) -> Fitted:
-    """Train from nothing. Without held-out ratings, it holds some out itself if there are enough."""
+    """Train from nothing, holding ratings out if none are and there are enough."""
     fewest, most = HELD_OUT_RANGE
     if data.held_out is None and data.n_ratings * HELD_OUT_SHARE >= fewest:
         part = data.hold_out(min(HELD_OUT_SHARE, most / data.n_ratings))
