@@ -49,9 +49,9 @@ def store_predictor(con: Connection, model: str, learnt: Learnt, ids: dict[Side,
     if vote := fitted.vote:
         owner, neighbour, weight = edges(vote.neighbours)
         bias = fitted.user_bias if vote.side == "user" else fitted.item_bias
-        rows = {"owner_no": owner, "neighbour_no": neighbour, "weight": weight}
+        rows = {f"{vote.side}_no": owner, "neighbour_no": neighbour, "weight": weight}
         rows["neighbour_bias"] = bias[neighbour] * vote.centred
-        insert(con, "model_neighbours", model, rows)
+        insert(con, f"model_{vote.side}_neighbours", model, rows)
 
 
 def store_ratings(con: Connection, model: str, data: Training) -> None:
@@ -87,6 +87,8 @@ def predictor_constants(fitted: Fitted, data: Training) -> dict[str, Any]:
         return {}
     low, high = data.scale.low, data.scale.high
     curve = fitted.curve or Curve(low, high if high > low else low + 1, [low, high])
+    rise = np.diff(curve.ratings).max() * (len(curve.ratings) - 1)
+    slope = float(rise / (curve.stop - curve.start)) or 1.0
     constants = {
         "low": low,
         "high": high,
@@ -95,12 +97,15 @@ def predictor_constants(fitted: Fitted, data: Training) -> dict[str, Any]:
         "curve_start": curve.start,
         "curve_stop": curve.stop,
         "curve": [float(rating) for rating in curve.ratings],
+        "curve_slope": slope,
     }
     if vote := fitted.vote:
         constants |= {"vote_side": vote.side, "vote_centred": vote.centred}
         constants["vote_damping"] = vote.damping
     if fitted.user_factors is not None:
-        constants["factor_damping"] = _factor_damping(fitted.user_factors, data)
+        constants["factor_damping"] = _factor_damping(
+            fitted.user_factors[data.by_user.counts > 0], (high - low) / slope
+        )
     return constants
 
 
@@ -111,11 +116,10 @@ def edges(neighbours: Neighbours) -> tuple[Any, Any, Any]:
     return owners, neighbours.index[used], neighbours.weight[used]
 
 
-def _factor_damping(user_factors: Floats, data: Training) -> float:
-    """The variance of a rating's noise over that of the users' leading factors."""
-    assert data.scale is not None
-    noise = ((data.scale.high - data.scale.low) / 5) ** 2
-    spread = user_factors[data.by_user.counts > 0].var(axis=0)
+def _factor_damping(user_factors: Floats, span: float) -> float:
+    """The variance of a rating's noise, about a fifth of the span, over the leading factors'."""
+    noise = (span / 5) ** 2
+    spread = user_factors.var(axis=0)
     typical = float(np.sum(spread**2) / max(spread.sum(), 1e-12))
     return max(noise, 1e-12) / max(typical, 1e-12)
 

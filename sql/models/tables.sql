@@ -19,6 +19,7 @@ CREATE TABLE IF NOT EXISTS recsql.model_info (
     curve_start DOUBLE,
     curve_stop DOUBLE,
     curve DOUBLE[],
+    curve_slope DOUBLE,  -- at its steepest: turns an error in ratings into one in scores
     vote_side VARCHAR,
     vote_centred BOOLEAN,
     vote_damping DOUBLE,
@@ -57,9 +58,12 @@ CREATE TABLE IF NOT EXISTS recsql.model_ratings (
     model VARCHAR, user_no INTEGER, item_no INTEGER, rating FLOAT
 );
 
--- k-NN: `owner_no` and `neighbour_no` are both users or both items, as `vote_side` says.
-CREATE TABLE IF NOT EXISTS recsql.model_neighbours (
-    model VARCHAR, owner_no INTEGER, neighbour_no INTEGER, weight FLOAT, neighbour_bias FLOAT
+CREATE TABLE IF NOT EXISTS recsql.model_user_neighbours (
+    model VARCHAR, user_no INTEGER, neighbour_no INTEGER, weight FLOAT, neighbour_bias FLOAT
+);
+
+CREATE TABLE IF NOT EXISTS recsql.model_item_neighbours (
+    model VARCHAR, item_no INTEGER, neighbour_no INTEGER, weight FLOAT, neighbour_bias FLOAT
 );
 
 CREATE TABLE IF NOT EXISTS recsql.model_links (

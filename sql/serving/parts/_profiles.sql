@@ -9,7 +9,7 @@ CREATE OR REPLACE MACRO recsql._profiles(model, request, askers, history) AS TAB
 WITH
 _profile_users AS (FROM recsql._of('model_users', model)),
 _profile_items AS (FROM recsql._of('model_items', model)),
-_profile_seen AS (FROM recsql._of('model_ratings', model)),
+_profile_ratings AS (FROM recsql._of('model_ratings', model)),
 
 _profile_fitted AS (
     SELECT _a.asker, _u.user_no, _u.cluster, _u.ratings, _u.has_attributes, _u.bias, _u.factors
@@ -17,22 +17,28 @@ _profile_fitted AS (
     LEFT JOIN _profile_users AS _u ON _a.user_id = _u.user_id
 ),
 
+_profile_seen AS (
+    SELECT _u.asker, _r.item_no, _r.rating
+    FROM _profile_ratings AS _r
+    JOIN _profile_fitted AS _u ON _r.user_no = _u.user_no
+),
+
 _profile_errors AS (
     SELECT
         _h.asker,
-        _h.item_no,
         _i.factors,
         _m.factor_damping,
         coalesce(_u.ratings, 0) AS old_ratings,
-        coalesce(_h.rating - recsql._curved(
+        recsql._curve_place(
             _m.mean_rating + coalesce(_u.bias, 0) + _i.bias
             + coalesce(list_inner_product(_u.factors, _i.factors), 0),
             _m.curve_start, _m.curve_stop, _m.curve
-        ), 0) AS error
+        ) AS _place,
+        coalesce((_h.rating - recsql._curve_rating(_place, _m.curve)) / _m.curve_slope, 0) AS error
     FROM query_table(history) AS _h
-    JOIN _profile_fitted AS _u ON _h.asker = _u.asker
     ANTI JOIN _profile_seen AS _s
-        ON _u.user_no = _s.user_no AND _h.item_no = _s.item_no AND _h.rating = _s.rating
+        ON _h.asker = _s.asker AND _h.item_no = _s.item_no AND _h.rating IS NOT DISTINCT FROM _s.rating
+    JOIN _profile_fitted AS _u ON _h.asker = _u.asker
     JOIN _profile_items AS _i ON _h.item_no = _i.item_no
     CROSS JOIN query_table(request) AS _m
 ),

@@ -7,6 +7,7 @@
 .read sql/serving/parts/_allowed.sql
 .read sql/serving/parts/_contributions.sql
 .read sql/serving/parts/_shortlist.sql
+.read sql/serving/parts/_votes.sql
 .read sql/serving/parts/_estimates.sql
 .read sql/serving/parts/_judged.sql
 .read sql/serving/parts/_ranked.sql
