@@ -1,6 +1,19 @@
+-- Views call no stored macro: under ATTACH, it would be looked up in the wrong database.
 .read sql/views/models.sql
+.read sql/views/settings.sql
 .read sql/views/recommendations.sql
+.read sql/views/item_similarities.sql
 .read sql/views/user_clusters.sql
-.read sql/views/fit_stages.sql
+.read sql/views/cluster_traits.sql
+.read sql/views/cluster_favourites.sql
+.read sql/views/clusters.sql
+.read sql/views/cluster_averages.sql
+.read sql/views/cluster_distances.sql
 .read sql/views/grid.sql
+.read sql/views/frontier.sql
+.read sql/views/metrics.sql
+.read sql/views/training_curves.sql
+.read sql/views/fit_stages.sql
 .read sql/views/stale_users.sql
+.read sql/views/staleness.sql
+.read sql/views/sources.sql
