@@ -18,4 +18,4 @@ class Ranker:
     liked_weight: Floats
     popularity: Floats  # above 0 for every item; alone, it orders the list of a new user
     similar: Neighbours  # each item's most similar items, with a similarity in 0-1
-    settings: dict[str, float]  # what the held-out ratings chose
+    settings: dict[str, float]  # the fields of `Settings`, as rules and held-out ratings chose them

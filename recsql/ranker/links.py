@@ -61,7 +61,7 @@ def _tail_weights(overlaps: Overlaps, signal: int, penalty: float) -> Floats:
     """The ridge regression of item i, if its sources were related through i alone.
 
     On its own, source j would weigh w = G[j, i] / (G[j, j] + its penalty). Together the sources
-    say the same thing many times, so each is divided by 1 + Σ w · G[j, i] / G[i, i].
+    say the same thing many times, so each is divided by 1 + Σ w · G[j, i] / (G[i, i] + 1).
     """
     pairs, own = overlaps.pairs, overlaps.own[signal]
     overlap = pairs.overlap[signal]

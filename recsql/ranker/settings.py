@@ -11,9 +11,9 @@ from recsql.training import Training
 class Settings(NamedTuple):
     penalty: float  # the ridge penalty
     rank: float  # the number of broad tastes
+    popularity: float  # the weight of popularity against the links
     taste_share: float = 0.25  # the weight of the tastes against the regression
     like_share: float = 0.5  # the weight of likes against picks
-    popularity: float = 0.01  # the weight of popularity against the links
     novelty: float = 0.1  # how much links to rarely rated items are raised
 
     def mix(self, signals: int) -> Floats:
@@ -30,7 +30,14 @@ class Settings(NamedTuple):
 
 
 def by_rule(data: Training) -> Settings:
-    """Longer histories need a larger penalty, but never one that would silence a few users."""
-    users = np.count_nonzero(data.by_user.counts)
-    penalty = min(20 * (data.n_ratings / users) ** 0.6, users / 3)
-    return Settings(float(penalty), round(min(1.6 * data.n_ratings ** (1 / 3), 256)))
+    """Long histories need a large penalty, and short ones need popularity to back them.
+
+    Both are held down when users are few, or they would drown what those users rated.
+    """
+    users = int(np.count_nonzero(data.by_user.counts))
+    history = data.n_ratings / users
+    return Settings(
+        penalty=min(20 * history**0.6, users / 3),
+        rank=round(min(1.6 * data.n_ratings ** (1 / 3), 256)),
+        popularity=2 / history * users / (users + 1000),
+    )

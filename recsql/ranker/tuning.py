@@ -3,9 +3,7 @@
 Trials run on the most rated items and a sample of the users, where each costs one small inversion.
 """
 
-from collections.abc import Iterable
 from functools import cache
-from typing import Any
 
 import numpy as np
 
@@ -24,7 +22,7 @@ PENALTY_STEP, MOST_STEPS = 2.5, 3
 CHOICES = {
     "taste_share": (0.0, 0.5),
     "novelty": (0.0, 0.25),
-    "popularity": (0.1, 0.4, 1.5),
+    "popularity": (0.01, 0.1, 0.4, 1.5),
     "like_share": (0.25, 0.75),
 }
 # A change must gain this many standard errors, so that noise leaves the rules alone.
@@ -102,11 +100,11 @@ def _sample(data: Training, items: Ints) -> tuple[list[Shard], Shard] | None:
     users = np.random.default_rng(data.seed).permutation(users)[:MOST_USERS]
     user_place = positions(users, data.n_users)
 
-    def by_user(ratings: Iterable[Any]) -> Shard:
+    def by_user(ratings: Triples) -> Shard:
         return Shard(0, *group_rows(*ratings, len(users)))
 
     parts = data.by_user.map(_sampled_entries, user_place, item_place)
-    rated = by_user(map(np.concatenate, zip(*parts, strict=True)))
+    rated = by_user(Triples(*map(np.concatenate, zip(*parts, strict=True))))
     later = by_user(_renumbered(held_out, user_place, item_place))
     picks = rated._replace(values=np.ones_like(rated.values))
     signals = [picks, picks.keep(rated.values >= liked_from)] if data.scale else [picks]
