@@ -4,14 +4,19 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+import psutil
 
 from recsql.arrays import Flags, Ints, Longs, Neighbours, Shard
+from recsql.errors import LimitError
 from recsql.kernels import pearson
 from recsql.matrix import Matrix, transpose
 
 # A step adds one common column to one pair. Past this budget, only the fullest rows are candidates.
 FREE_STEPS = 2_000_000_000
 STEPS_PER_ENTRY = 1000
+# Anything less is the rounding of a zero correlation.
+SMALLEST_WEIGHT = 1e-8
+BYTES_PER_NEIGHBOUR = 16
 
 
 class _Search(NamedTuple):
@@ -34,6 +39,7 @@ def pearson_neighbours(
     usable = _candidates(matrix)
     candidates = np.flatnonzero(usable).astype(np.int32)
     search = _Search(max(1, min(k, matrix.n_rows - 1)), float(shrinkage), centred, positive)
+    _check_memory(matrix.n_rows, search.k)
     blocks = matrix.transform(only_rows, usable).transposed_blocks()
     parts = matrix.map(_shard_neighbours, blocks, candidates, search)
     return Neighbours(*(np.concatenate(column) for column in zip(*parts, strict=True)))
@@ -46,8 +52,18 @@ def pearson_between(rows: Shard, others: Shard, n_columns: int) -> Shard:
     nobody = np.full(rows.n_rows, -1, np.int32)
     found = _search(rows, nobody, [block], np.arange(others.n_rows, dtype=np.int32), search)
     order = np.argsort(found.index, axis=1)
-    index, weight = (np.take_along_axis(part, order, axis=1).ravel() for part in found)
+    index = np.take_along_axis(found.index, order, axis=1).ravel()
+    weight = np.take_along_axis(found.weight, order, axis=1).ravel()
     return Shard(rows.first, np.arange(rows.n_rows + 1) * search.k, index, weight).keep(index >= 0)
+
+
+def _check_memory(n_rows: int, k: int) -> None:
+    needed = BYTES_PER_NEIGHBOUR * n_rows * k
+    if needed > psutil.virtual_memory().available:
+        raise LimitError(
+            f"{k:,} neighbours for each of {n_rows:,} rows need about {needed / 1e9:,.1f} GB, "
+            "more than is free: ask for fewer neighbours"
+        )
 
 
 def _candidates(matrix: Matrix) -> Flags:
@@ -92,7 +108,7 @@ def _search(
 ) -> Neighbours:
     heaps = np.full((rows.n_rows, search.k), pearson.EMPTY)
     sums = pearson.empty_sums(int(candidates.max(initial=0)) + 1)
-    above = pearson.ROUNDING**0.5 if search.positive else -np.inf
+    above = SMALLEST_WEIGHT if search.positive else -np.inf
     for block in blocks:
         pearson.keep_best(
             rows[1:],

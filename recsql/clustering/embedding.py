@@ -27,22 +27,25 @@ LANDMARKS = 250
 PEARSON_SAMPLE = 2000
 
 
-class Embedding(NamedTuple):
+class View(NamedTuple):
     points: Doubles  # a row per user
-    signals: int  # how many dimensions stand out from noise
+    excess: Doubles  # each dimension's variance over the most that noise would give, or 1
+
+    @property
+    def signals(self) -> int:
+        return int(np.count_nonzero(self.excess > 1))
 
 
-def taste_embedding(con: Connection, residuals: Matrix, seed: int) -> Embedding:
-    """Users by what they pick, and by how they rate net of biases. Each weighs by its signal."""
+def taste_views(con: Connection, residuals: Matrix, seed: int) -> tuple[View, View]:
+    """Users by what they pick, and by how they rate net of biases."""
     counts = residuals.counts
     users = drawn_users(counts, seed)
     users = np.sort(users[: np.searchsorted(np.cumsum(counts[users]), SAMPLE_RATINGS) + 1])
     picks = _signal(con, residuals.transform(_picks), users, seed)
-    ratings = _signal(con, residuals, users, seed)
-    return Embedding(np.hstack([picks.points, ratings.points]), picks.signals + ratings.signals)
+    return picks, _signal(con, residuals, users, seed)
 
 
-def pearson_embedding(con: Connection, by_user: Matrix, dimensions: int, seed: int) -> Embedding:
+def pearson_embedding(con: Connection, by_user: Matrix, dimensions: int, seed: int) -> Doubles:
     """Users by their plain Pearson correlation with the busiest users, as unit vectors."""
     users = drawn_users(by_user.counts, seed)[:PEARSON_SAMPLE]
     busiest = users[np.argsort(-by_user.counts[users], kind="stable")[:LANDMARKS]]
@@ -50,14 +53,14 @@ def pearson_embedding(con: Connection, by_user: Matrix, dimensions: int, seed: i
     axes = _feature_axes(con, edges(gather(by_user, users)), len(busiest), dimensions, seed)[0]
     points = np.concatenate(by_user.map(_project, axes, edges)).astype(np.float64)
     lengths = np.linalg.norm(points, axis=1, keepdims=True)
-    return Embedding(points / np.where(lengths > 0, lengths, 1), dimensions)
+    return points / np.where(lengths > 0, lengths, 1)
 
 
-def _signal(con: Connection, view: Matrix, users: Longs, seed: int) -> Embedding:
+def _signal(con: Connection, view: Matrix, users: Longs, seed: int) -> View:
     """Each user's mean over their items, with each dimension scaled by how far it exceeds noise."""
     sample = gather(view, users)
     if not sample.values.any():
-        return Embedding(np.zeros((view.n_rows, 0)), 0)
+        return View(np.zeros((view.n_rows, 0)), np.zeros(0))
     axes, row_scale, graph = _feature_axes(con, sample, view.n_columns, DIMENSIONS, seed)
     edge = NOISE_MARGIN * _noise_edge(graph)
     counts = np.maximum(view.counts, 1)
@@ -73,7 +76,7 @@ def _signal(con: Connection, view: Matrix, users: Longs, seed: int) -> Embedding
     # The root keeps the split between large groups from drowning the splits between small ones.
     spread = np.maximum((excess - 1) ** 0.25, FAINT)
     unit = np.linalg.norm(weights) / (edge * np.sqrt(excess))
-    return Embedding(means @ (turn * spread * unit), int(np.count_nonzero(excess > 1)))
+    return View(means @ (turn * spread * unit), excess)
 
 
 def _feature_axes(

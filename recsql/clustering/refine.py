@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recsql.arrays import Floats, Ints, Shard
+from recsql.arrays import Floats, Ints, Longs, Shard
+from recsql.clustering.embedding import View
 from recsql.kernels.membership import cluster_totals, likeliest_clusters
 from recsql.matrix import Matrix
 
@@ -32,7 +33,22 @@ class _Tastes(NamedTuple):
     noise: float
 
 
-def refined(by_user: Matrix, by_item: Matrix, labels: Ints) -> Ints:
+def pick_weight(picks: View, labels: Ints, counts: Longs) -> float:
+    """How far picks count as evidence: fully if the clusters explain them, little if they do not.
+
+    Users who pick by interests that cut across the clusters repeat the same evidence many times.
+    """
+    rated = labels >= 0
+    labels, counts, repeats = labels[rated], counts[rated], 1.0
+    for points, excess in zip(picks.points[rated].T, picks.excess, strict=True):
+        if excess > 1:
+            centres = np.bincount(labels, counts * points) / np.bincount(labels, counts)
+            left = counts @ (points - centres[labels]) ** 2 / (counts @ points**2)
+            repeats += max(0.0, excess * left - 1)
+    return float(1 / repeats)
+
+
+def refined(by_user: Matrix, by_item: Matrix, labels: Ints, picking: float) -> Ints:
     """Better labels, from the residuals by user and by item. No cluster is lost."""
     first_sizes = sizes = np.bincount(labels[labels >= 0])
     k = len(sizes)
@@ -44,7 +60,8 @@ def refined(by_user: Matrix, by_item: Matrix, labels: Ints) -> Ints:
         raters, totals = (np.concatenate(part) for part in zip(*parts, strict=True))
         means, own_share, noise = _rating_tastes(raters, totals, variance)
         log_sizes = np.log(sizes, dtype=np.float32)
-        tastes = _Tastes(means, own_share, *_pick_tastes(raters), log_sizes, noise)
+        pick, own_pick = _pick_tastes(raters)
+        tastes = _Tastes(means, own_share, picking * pick, picking * own_pick, log_sizes, noise)
         moved = np.concatenate(by_user.map(_likeliest, labels, tastes))
         sizes = np.bincount(moved[moved >= 0], minlength=k)
         if np.any(sizes < SMALLEST_SHARE * first_sizes):

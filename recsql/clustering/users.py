@@ -1,6 +1,6 @@
 """From ratings to each user's cluster."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from duckdb import DuckDBPyConnection as Connection
@@ -9,20 +9,22 @@ from threadpoolctl import threadpool_limits
 from recsql.arrays import Doubles, Floats, Ints, Longs
 from recsql.clustering import partition
 from recsql.clustering.distances import cluster_distances
-from recsql.clustering.embedding import DIMENSIONS, pearson_embedding, taste_embedding
-from recsql.clustering.refine import refined
+from recsql.clustering.embedding import DIMENSIONS, pearson_embedding, taste_views
+from recsql.clustering.refine import pick_weight, refined
 from recsql.clustering.sample import drawn_users
 from recsql.errors import OptionError
 from recsql.predictors import bias
 from recsql.training import Training
 
-Count = int | Literal["auto"]
+Count = int | str  # a number of clusters, or "auto"
 
 METHODS = ("spectral", "fcm", "random", "none")
 MOST_AUTOMATIC = 24
 RANDOM_CLUSTERS = 10
 FITTED_USERS = 5000
 FEW_USERS = 100
+# The gate averages ratings, so how users rate counts for more than what they pick.
+PICK_SCALE = 0.4
 
 
 class Clusters(NamedTuple):
@@ -47,7 +49,7 @@ def cluster_users(
         with threadpool_limits(1):  # the dense steps are too small to repay waking BLAS threads
             labels, membership, position = _by_taste(con, data, users, method, clusters, form)
     else:
-        k = 1 if method == "none" else RANDOM_CLUSTERS if clusters == "auto" else clusters
+        k = 1 if method == "none" else RANDOM_CLUSTERS if isinstance(clusters, str) else clusters
         labels = np.full(data.n_users, -1, np.int32)
         labels[users] = np.arange(len(users)) % k
         membership = np.ones(data.n_users, np.float32)
@@ -64,12 +66,13 @@ def _by_taste(
     if strong:
         biases = bias.train(data, bias.Options())
         residuals = bias.residuals(data, biases, "user")
-        embedding = taste_embedding(con, residuals, data.seed)
+        picks, ratings = taste_views(con, residuals, data.seed)
+        points = np.hstack([PICK_SCALE * picks.points[users], ratings.points[users]])
+        signals = picks.signals + ratings.signals
     else:
-        dimensions = DIMENSIONS if clusters == "auto" else min(max(2, clusters), DIMENSIONS)
-        embedding = pearson_embedding(con, data.by_user, dimensions, data.seed)
-    choices = _choices(clusters, embedding.signals)
-    points = embedding.points[users]
+        signals = DIMENSIONS if isinstance(clusters, str) else min(max(2, clusters), DIMENSIONS)
+        points = pearson_embedding(con, data.by_user, signals, data.seed)[users]
+    choices = _choices(clusters, signals)
     fitted = points[_busier(data.by_user.counts[users], choices[-1])]
     centres = partition.kmeans_centres(fitted, choices)
 
@@ -81,13 +84,14 @@ def _by_taste(
         membership[users] = partition.winning_membership(points, centres, fuzzifier)
     labels[users] = _by_size(partition.nearest(points, centres))
     if strong and method == "spectral":
-        labels = refined(residuals, bias.residuals(data, biases, "item"), labels)
+        weight = pick_weight(picks, labels, residuals.counts) if ratings.signals else 1.0
+        labels = refined(residuals, bias.residuals(data, biases, "item"), labels, weight)
     position[users] = _on_plane(points, fitted)
     return labels, membership, position
 
 
 def _choices(clusters: Count, signals: int) -> range:
-    if clusters != "auto":
+    if not isinstance(clusters, str):
         return range(clusters, clusters + 1)
     # Groups that differ along d dimensions usually number d + 1, but may lie in a line or a grid.
     return range(2, min(2 * signals + 2, MOST_AUTOMATIC) + 1) if signals else range(1, 2)

@@ -14,8 +14,8 @@ from numba.extending import intrinsic
 from recsql.arrays import Doubles, Floats, Ints, Longs, Neighbours
 
 LANES = 8
-# A variance this small, relative to the sum of squares, is the rounding of equal values.
-ROUNDING = 1e-12
+# Summing equal values can leave this much variance per value, relative to their squares.
+ROUNDING = 1e-15
 # A neighbour is one integer that sorts by weight, then by lower row. This one means "none".
 EMPTY = -(2**63)
 _WEIGHT_STEPS = 2.0**30
@@ -98,7 +98,7 @@ def keep_best(
             start, stop = starts[columns[entry]], starts[columns[entry] + 1]
             x = values[entry]
             for at in range(np.uint64(start), np.uint64(stop)):
-                _add_pair(sums, others[at], x, other_values[at])
+                _add_pair(sums, others[at], x, other_values[at])  # type: ignore[call-arg]
             steps += stop - start
 
         visit = candidates
@@ -133,7 +133,7 @@ def _weigh(
             sums[at, lane] = 0.0
         x_spread, y_spread = n * xx - x * x, n * yy - y * y
         weight = n * (n * xy - x * y) / ((n + shrinkage) * np.sqrt(x_spread * y_spread))
-        varies = (x_spread > ROUNDING * n * xx) & (y_spread > ROUNDING * n * yy)
+        varies = (x_spread > ROUNDING * n * n * xx) & (y_spread > ROUNDING * n * n * yy)
         wanted = (n >= 2) & varies & (weight > above) & (other != itself)
         # Written always and kept by counting, because a branch here would be unpredictable.
         level = np.int64(np.rint((weight if wanted else 0.0) * _WEIGHT_STEPS))

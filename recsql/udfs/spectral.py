@@ -11,11 +11,12 @@ small disconnected parts, from taking the leading dimensions.
 
 from contextlib import nullcontext
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from duckdb import ColumnExpression, FunctionExpression
 from duckdb import DuckDBPyConnection as Connection
+from duckdb.func import PythonUDFType
 
 from recsql.arrays import Floats, Ints, Longs, Shard
 from recsql.database import scalar
@@ -26,43 +27,35 @@ from recsql.matrix import transpose
 
 NAME = "recsql_spectral_embedding"
 MAX_DIMENSIONS = 1000
-_POINT = pa.struct([("id", pa.int64()), ("coordinates", pa.list_(pa.float32()))])
 
 
 def register(con: Connection) -> None:
     """Offer the function to SQL on this connection's database, unless it is there already."""
-    if _is_registered(con):
-        return
-    parameters = ["BIGINT[]", "BIGINT[]", "FLOAT[]", "INTEGER", "BIGINT"]
-    con.create_function(
-        NAME,
-        _embed_batch,
-        [duckdb.sqltype(name) for name in parameters],
-        duckdb.sqltype("STRUCT(id BIGINT, coordinates FLOAT[])[]"),
-        type="arrow",
-        side_effects=True,
-    )
+    if not _is_registered(con):
+        con.create_function(
+            NAME,
+            _embed_batch,
+            ["BIGINT[]", "BIGINT[]", "DOUBLE[]", "INTEGER", "BIGINT"],
+            "STRUCT(id BIGINT, coordinates FLOAT[])[]",
+            type=PythonUDFType.ARROW,
+            side_effects=True,
+        )
 
 
 def embed(con: Connection, graph: Shard, dimensions: int, seed: int) -> Floats:
     """Call the function on the graph: a row of coordinates for each of its rows."""
-    coordinates = np.zeros((graph.n_rows, dimensions), np.float32)
-    if not len(graph.values):
-        return coordinates
-    columns = {"ids": graph.rows(), "features": graph.columns, "weights": graph.values}
-    edges = pa.table(
-        {name: pa.ListArray.from_arrays([0, len(c)], c) for name, c in columns.items()}
-    )
+    lists = {"ids": graph.rows() - graph.first, "features": graph.columns, "weights": graph.values}
+    columns = {name: pa.ListArray.from_arrays([0, len(c)], c) for name, c in lists.items()}
+    arguments = pa.table(columns | {"dimensions": pa.array([dimensions], "int32"), "seed": [seed]})
+    call = FunctionExpression(NAME, *map(ColumnExpression, arguments.column_names))
     # A function that is registered in a transaction is lost by a rollback, and its name stays
     # taken. A cursor has no part in the caller's transaction.
     with nullcontext(con) if _is_registered(con) else con.cursor() as caller:
         register(caller)
-        call = (
-            f"unnest({NAME}(ids, features, weights, {dimensions:d}, {seed:d}), recursive := true)"
-        )
-        found = caller.from_arrow(edges).select(call).to_arrow_table()
-    flat = pc.list_flatten(found["coordinates"]).to_numpy()
-    coordinates[found["id"].to_numpy() - graph.first] = flat.reshape(-1, dimensions)
+        points = caller.from_arrow(arguments).select(call).to_arrow_table()[0][0].values
+    coordinates = np.zeros((graph.n_rows, dimensions), np.float32)
+    flat = points.field("coordinates").flatten().to_numpy()
+    coordinates[points.field("id").to_numpy()] = flat.reshape(-1, dimensions)
     return coordinates
 
 
@@ -74,9 +67,8 @@ def degree_scale(nodes: Ints, weights: Floats, n_nodes: int) -> Floats:
 
 
 def _is_registered(con: Connection) -> bool:
-    return scalar(
-        con, "SELECT count(*) > 0 FROM duckdb_functions() WHERE function_name = ?", [NAME]
-    )
+    query = "SELECT count(*) > 0 FROM duckdb_functions() WHERE function_name = ?"
+    return scalar(con, query, [NAME])
 
 
 def _embed_batch(
@@ -96,7 +88,7 @@ def _embed_graph(
     if not 1 <= dimensions <= MAX_DIMENSIONS or seed < 0:
         raise OptionError(f"{NAME} needs 1 to {MAX_DIMENSIONS} dimensions and a seed from 0")
     edges = pa.record_batch({"id": ids, "feature": features, "weight": weights}).drop_null()
-    values = edges["weight"].to_numpy()
+    values = edges["weight"].to_numpy().astype(np.float32)
     if not np.isfinite(values).all():
         raise InputError(f"{NAME} needs finite weights")
     row_ids, rows = _numbered(edges["id"])
@@ -106,9 +98,8 @@ def _embed_graph(
     graph = Shard(0, *group_rows(rows, columns, values, len(row_ids)))
     points = leading_coordinates(graph, transpose([graph], len(feature_ids)), dimensions, seed)
     coordinates = pa.FixedSizeListArray.from_arrays(points.ravel(), dimensions)
-    return pa.StructArray.from_arrays([pa.array(row_ids), coordinates], ["id", "coordinates"]).cast(
-        _POINT
-    )
+    coordinates = coordinates.cast(pa.list_(pa.float32()))
+    return pa.StructArray.from_arrays([row_ids, coordinates], ["id", "coordinates"])
 
 
 def _numbered(ids: pa.Array) -> tuple[Longs, Ints]:
