@@ -1,5 +1,8 @@
 """Stochastic gradient steps for matrix factorization. Factor tables come from `padded_rows`."""
 
+# mypy reads an intrinsic's typing context as an argument, and numba integers as mismatched.
+# mypy: disable-error-code="call-arg, var-annotated, arg-type"
+
 from typing import NamedTuple
 
 import numpy as np

@@ -17,6 +17,7 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
+from duckdb.func import FunctionNullHandling, PythonUDFType
 
 from recsql import sqlfiles
 from recsql.arrays import Flags, Floats, Ints, Longs, Neighbours, Triples
@@ -47,8 +48,8 @@ def register(con: Connection) -> None:
             _train_batch,
             [duckdb.sqltype(name) for name in parameters],
             duckdb.sqltype(f"STRUCT(baseline DOUBLE, users {_ROWS}, items {_ROWS})"),
-            type="arrow",
-            null_handling="special",
+            type=PythonUDFType.ARROW,
+            null_handling=FunctionNullHandling.SPECIAL,
             side_effects=True,
         )
     con.execute(sqlfiles.script("cmf/recsql_cmf"))

@@ -239,6 +239,12 @@ def test_epochs_is_a_maximum(epochs):
     assert len(cmf.train(data, cmf.Options(epochs=epochs), None).steps) == epochs
 
 
+def test_a_small_learning_rate_is_given_time():
+    table = planted()[2]
+    fitted = fit(training(sample(table), table.shape), learning_rate=0.005, epochs=400)
+    assert rmse(predictions(fitted), table) < 0.3
+
+
 def test_a_single_call_holds_ratings_out_itself():
     table = planted()[2]
     data = training(sample(table), table.shape)

@@ -74,9 +74,9 @@ def test_the_macro_keeps_ids_and_learns_tastes(con, user_id, item_id):
 def test_similar_rows_place_a_user_and_an_item_without_ratings(con):
     con.execute("""
         CREATE TABLE alike_users AS
-        FROM (VALUES ('new', 'u1', 9), ('u3', 'new', 8), ('new', 'u0', 1)) AS pairs(a, b, similarity);
+        FROM (VALUES ('new', 'u1', 9), ('u3', 'new', 8), ('new', 'u0', 1)) AS t(a, b, similarity);
         CREATE TABLE alike_items AS
-        FROM (VALUES (0, 999, 0.5), (10, 999, -0.9), (30, 999, NULL)) AS pairs(a, b, similarity);
+        FROM (VALUES (0, 999, 0.5), (10, 999, -0.9), (30, 999, NULL)) AS t(a, b, similarity);
         CREATE TABLE model AS FROM recsql_cmf(
             'stars', user_similarity := 'alike_users', item_similarity := 'alike_items',
             settings := {neighbours: 2}

@@ -55,7 +55,7 @@ class Descent:
             for turn in range(len(self._item_groups))
         ]
 
-    def restart(self, start: Fitted, share: float) -> None:
+    def restart(self, start: Fitted, share: float = 1.0) -> None:
         """Take the biases of `start` and a share of its factors, or small random factors."""
         unit = self.problem.unit
         sides = (start.user_factors, start.user_bias), (start.item_factors, start.item_bias)

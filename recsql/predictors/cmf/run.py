@@ -7,15 +7,16 @@ import math
 
 from recsql.errors import ModelError
 from recsql.predictors.cmf.descent import Descent
+from recsql.predictors.cmf.table import LEARNING_RATE
 from recsql.predictors.fitted import Fitted, Step
 from recsql.progress import steps
 
 # Paces are shares of the learning rate. A run ends slowly, to settle the noise of its steps.
-HALF_PACE_EPOCH = 30
+HALF_PACE_EPOCH = 20
 COOLING = (0.4, 0.12)
-REFRESHING = (0.75, 0.45, 0.27, 0.12)
+REFRESHING = (0.6, 0.4, 0.2, 0.08)
 # A warm start shrinks the factors, so that the ratings it adds have a say as they grow back.
-WARM_SHARE = 0.75
+WARM_SHRINK = 0.1
 
 # A change in held-out error smaller than this share of it is neither a gain nor a loss.
 LEVEL = 5e-4
@@ -35,17 +36,22 @@ class DivergedError(ModelError):
 
 class Run:
     def __init__(self, descent: Descent, start: Fitted, learning_rate: float) -> None:
-        self._descent, self._rate = descent, learning_rate
+        self._descent, self._start, self._rate = descent, start, learning_rate
+        # Below the default rate everything happens more slowly, and is judged accordingly.
+        self._speed = min(1.0, learning_rate / LEARNING_RATE)
         self.curve = list(start.steps)
-        descent.restart(start, WARM_SHARE)
 
     def refresh(self) -> None:
         """Bring a trained model up to date with a few more ratings."""
-        for pace in REFRESHING[: self._descent.options.epochs]:
+        paces = REFRESHING[-self._descent.options.epochs :]
+        regrowth = self._speed * sum(paces) / sum(REFRESHING)
+        self._descent.restart(self._start, 1 - WARM_SHRINK * regrowth)
+        for pace in paces:
             self._epoch(pace)
 
     def learn(self) -> bool:
         """Train from the start. False if the held-out ratings show that nothing was gained."""
+        self._descent.restart(self._start)
         epochs = self._descent.options.epochs
         cooling = COOLING[: epochs // 4]
         paces = [1 / (1 + epoch / HALF_PACE_EPOCH) for epoch in range(epochs - len(cooling))]
@@ -70,12 +76,12 @@ class Run:
             error = self._epoch(pace) or 0.0
             size, last_size = descent.size(), size
             dormant = size < DORMANT_SIZE
-            waking = dormant and size > last_size * GROWTH
+            waking = dormant and size > last_size * GROWTH**self._speed
             waited = 0 if waking or error < best * (1 - LEVEL) else waited + 1
             losing = not dormant and error > best * (1 + LEVEL)
             if error < best:
                 best, kept = error, descent.snapshot()
-            if waited >= PATIENCE or (losing and waited >= after_loss):
+            if waited * self._speed >= PATIENCE or (losing and waited >= after_loss):
                 break
         descent.restore(kept)
 

@@ -11,7 +11,7 @@ from recsql.training import Side
 LEARNING_RATE = 0.06
 # A row with this many ratings steps at about the learning rate. Busier rows take smaller steps.
 TYPICAL_RATINGS = 120
-STEP_FALL = 0.12
+STEP_FALL = 0.25
 # At this learning rate or above, one epoch takes a bias all the way to its best value.
 FULL_BIAS_RATE = 0.04
 
