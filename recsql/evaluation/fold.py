@@ -71,8 +71,10 @@ class _Measurer:
         return row
 
     def _everything(self) -> Row:
-        mean = "(SELECT avg(rating) FROM recsql.rating_rows)"
-        judged = f"SELECT rating, {mean} AS predicted_rating, true AS recommended, NULL AS basis FROM test"
+        judged = (
+            "SELECT rating, true AS recommended, NULL AS basis, "
+            "(SELECT avg(rating) FROM recsql.rating_rows) AS predicted_rating FROM test"
+        )
         return {"method": "recommend everything"} | self._verdicts(judged)
 
     def _popularity(self, controls: Controls) -> Row:

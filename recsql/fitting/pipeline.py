@@ -21,6 +21,7 @@ from recsql.fitting.lists import shortlists, store_lists
 from recsql.fitting.reading import numbering, read_training
 from recsql.fitting.settings import FitOptions, Settings
 from recsql.fitting.stopwatch import Stopwatch
+from recsql.fitting.traits import store_traits
 from recsql.fitting.tuning import Tuning, scored_round, tune, untuned
 from recsql.fitting.unrated import with_similar_by_attributes
 from recsql.management import delete_model_rows
@@ -121,6 +122,7 @@ def _store(
         with watch.stage("clusters"):
             storing.store_averages(con, model, options.form)
             storing.store_distances(con, model, final.clusters)
+            store_traits(con, model)
     if tuning is not None:
         with watch.stage("gate"):
             storing.insert_row(con, "thresholds", model, tuning.thresholds._asdict())

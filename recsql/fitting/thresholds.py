@@ -32,7 +32,7 @@ def untuned_thresholds(scale: Scale) -> Thresholds:
 
 def build_grid(con: Connection, scale: Scale) -> None:
     """Make the temporary table `grid`, with thresholds on round numbers."""
-    step = _round_step((scale.high - scale.low or 1) / GRID_STEPS)
+    step = round_step((scale.high - scale.low or 1) / GRID_STEPS)
     low = round(math.floor(round(scale.low / step, 6)) * step, 10)
     con.execute(
         "CREATE OR REPLACE TEMP TABLE grid AS FROM recsql.threshold_grid('scored', ?, ?, ?, ?)",
@@ -67,7 +67,7 @@ def _floors(options: FitOptions) -> dict[str, Any]:
     return {"min_precision": options.min_precision, "min_recall": options.min_recall}
 
 
-def _round_step(rough: float) -> float:
+def round_step(rough: float) -> float:
     """The nearest of 1, 2, 2.5 and 5 times a power of ten."""
     power = 10.0 ** math.floor(math.log10(rough))
     steps = [factor * power for factor in (1, 2, 2.5, 5, 10)]

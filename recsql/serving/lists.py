@@ -13,6 +13,7 @@ from recsql.sqlfiles import script
 # Live lists are made for a batch of users at a time, to bound the memory.
 USERS_PER_QUERY = 500
 PAIRS_PER_QUERY = 2_000_000
+_STALE_USERS = "SELECT user_id FROM recsql.stale_users WHERE model = $model"
 
 
 def recommend(
@@ -84,7 +85,7 @@ def _for_many(
         if answers:
             clause = "AND user_id IN (FROM _recsql_wanted)"
             if not is_fresh:
-                clause += " AND user_id NOT IN (SELECT user_id FROM recsql.stale_users WHERE model = $model)"
+                clause += f" AND user_id NOT IN ({_STALE_USERS})"
             parts.append(_stored(con, clause, model, n))
             wanted = wanted.join(parts[0], on="user_id", how="anti")
     pairs_per_user = state["items"] if changes["order_by"] else min(n, state["items"])

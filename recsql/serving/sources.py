@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import polars as pl
@@ -11,7 +13,7 @@ from duckdb import DuckDBPyConnection as Connection
 from recsql.database import registered
 from recsql.errors import InputError
 from recsql.loading import LoadOptions, ids
-from recsql.loading.job import started
+from recsql.loading.job import Job
 from recsql.loading.names import ColumnNames
 from recsql.loading.sources import open_sources
 
@@ -25,7 +27,8 @@ def as_table(con: Connection, source: Any, name: str, columns: int = 2) -> Itera
     It has the first `columns` of user_id, item_id and rating, with every row kept, in order.
     """
     meanings = _IN_FILE_ORDER[:columns]
-    with started(con, LoadOptions(), ColumnNames(None)) as job:
+    with TemporaryDirectory(prefix="recsql-") as scratch, ExitStack() as cleanup:
+        job = Job(con, LoadOptions(), ColumnNames(None), Path(scratch), cleanup)
         opened, *others = open_sources(job, _as_frame(source, meanings), "ratings")
         if others:
             raise InputError("the pairs must be one table")

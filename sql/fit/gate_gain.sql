@@ -3,10 +3,10 @@
 WITH
 measures AS (
     SELECT
-        alpha, beta, gamma, tp + fn AS liked,
+        alpha, beta, gamma, tp,
         CASE recsql._objective($objective::VARCHAR, $min_precision::DOUBLE, $min_recall::DOUBLE)
-            WHEN 'recall' THEN recall WHEN 'precision' THEN "precision" ELSE f1
-        END AS value
+            WHEN 'recall' THEN tp + fn WHEN 'precision' THEN tp + fp ELSE tp + (fp + fn) / 2
+        END AS denominator
     FROM grid
 ),
 gated AS (FROM measures WHERE alpha = $alpha AND beta = $beta AND gamma = $gamma),
@@ -19,5 +19,6 @@ changed AS (
         <> (predicted_rating >= $plain)
 )
 
-SELECT coalesce((gated.value - plain.value) * gated.liked / sqrt(greatest(changed.pairs, 1) / 4), 0)
+SELECT (gated.tp - gated.denominator * plain.tp / greatest(plain.denominator, 1))
+    / sqrt(greatest(changed.pairs, 1) / 4)
 FROM gated, plain, changed;

@@ -1,0 +1,35 @@
+"""Generated ratings with a known structure, and a quick way to a fitted database."""
+
+import duckdb
+import numpy as np
+import polars as pl
+
+import recsql
+
+BASE = [
+    ("a", "x", 5), ("a", "y", 3),
+    ("b", "x", 4), ("b", "y", 2), ("b", "z", 5),
+    ("c", "y", 1), ("c", "z", 4), ("c", "w", 2),
+]  # fmt: skip
+
+
+def frame(rows):
+    return pl.DataFrame(rows, schema=["user_id", "item_id", "rating"][: len(rows[0])], orient="row")
+
+
+def taste_groups(users=300, items=80, groups=4, density=0.25, taste=0.9, noise=0.6, seed=0):
+    """Whole ratings from 1 to 5. User u is in group u % groups, with its own view of each item."""
+    rng = np.random.default_rng(seed)
+    opinions = 3.3 + rng.normal(0, 0.3, items) + rng.normal(0, taste, (groups, items))
+    user, item = np.nonzero(rng.random((users, items)) < density)
+    rating = opinions[user % groups, item] + rng.normal(0, noise, len(user))
+    return pl.DataFrame({"user_id": user, "item_id": item, "rating": rating.round().clip(1, 5)})
+
+
+def fitted(ratings, users=None, items=None, **options):
+    """A database in memory whose own table `reviews` is read in place, with a default model."""
+    con = duckdb.connect()
+    con.from_arrow(ratings.to_arrow()).create("reviews")
+    recsql.load(con, ratings="reviews", users=users, items=items)
+    recsql.fit(con, **options)
+    return con

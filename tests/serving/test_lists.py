@@ -1,0 +1,166 @@
+import subprocess
+import sys
+
+import duckdb
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from polars.testing import assert_frame_equal
+
+import recsql
+from tests.generated import fitted, taste_groups
+from tests.stockcli import VERSIONS, run_sql
+
+RATINGS = taste_groups()
+ITEMS = pl.DataFrame({"item_id": range(80)}).with_columns(
+    title=pl.format("Item {}", "item_id"), in_stock=pl.col("item_id") % 3 == 0
+)
+item_sets = st.none() | st.sets(st.integers(0, 85), max_size=60)
+
+
+@pytest.fixture(scope="module")
+def con():
+    return fitted(RATINGS, items=ITEMS, predictor="item_knn")
+
+
+@pytest.fixture
+def path(tmp_path):
+    path = tmp_path / "shop.duckdb"
+    recsql.load(path, ratings=RATINGS, items=ITEMS)
+    recsql.fit(path)
+    return path
+
+
+@given(user=st.integers(0, 305), n=st.integers(1, 90), allow=item_sets, deny=item_sets)
+def test_invariants_of_a_list(con, user, n, allow, deny):
+    lists = recsql.recommend(con, user, n, allow=allow, deny=deny)
+    offered = set(range(80)) - set(RATINGS.filter(user_id=user)["item_id"]) - (deny or set())
+    offered &= offered if allow is None else allow
+    assert lists["rank"].to_list() == list(range(1, min(n, len(offered)) + 1))
+    assert lists["item_id"].is_unique().all() and set(lists["item_id"]) <= offered
+    assert lists["title"].to_list() == [f"Item {item}" for item in lists["item_id"]]
+    passes = recsql.predict(con, lists)["recommended"]
+    order = list(zip(~passes, -lists["score"], lists["item_id"], strict=True))
+    assert order == sorted(order)
+
+
+@settings(max_examples=6)
+@given(seed=st.integers(0, 99), density=st.sampled_from([0.02, 0.2, 0.9]), rated=st.booleans())
+def test_the_kernels_shortlists_equal_the_macros(seed, density, rated):
+    ratings = taste_groups(users=40, items=400, density=density, seed=seed)
+    con = fitted(ratings if rated else ratings.drop("rating"), predictor="bias")
+    live = con.sql("FROM recsql.recommend_many('reviews', n := 20)").pl()
+    assert_frame_equal(recsql.recommend(con, n=20), live)
+
+
+def test_every_way_to_filter_agrees(con):
+    in_stock = ITEMS.filter("in_stock")
+    expected = recsql.recommend(con, [1, 2], allow=in_stock["item_id"])
+    con.execute("CREATE OR REPLACE VIEW stock AS FROM recsql.items WHERE in_stock")
+    for options in (
+        {"where": "in_stock"},
+        {"among": "stock"},
+        {"among": in_stock},
+        {"among": ITEMS, "where": "in_stock"},
+        {"deny": ITEMS.filter(~pl.col("in_stock"))["item_id"].to_numpy()},
+    ):
+        assert_frame_equal(recsql.recommend(con, [1, 2], **options), expected)
+    in_sql = con.sql("FROM recsql.recommend(1, allow := (SELECT list(item_id) FROM stock))").pl()
+    assert_frame_equal(in_sql, expected.filter(user_id=1))
+
+
+def test_order_by_rating_is_the_papers_order(con):
+    unrated = ITEMS.join(RATINGS.filter(user_id=5), on="item_id", how="anti")
+    best = recsql.predict(con, unrated.with_columns(user_id=5)).sort(
+        "recommended", "predicted_rating", "item_id", descending=[True, True, False]
+    )
+    lists = recsql.recommend(con, 5, order_by="rating")
+    assert lists["item_id"].to_list() == best["item_id"].to_list()[:10]
+
+
+def test_reason_tells_a_high_prediction_from_an_incentive(con):
+    lists = recsql.recommend(con, n=50, alpha=4.0, beta=3.0, gamma=3.5)
+    con.register("shown", lists.drop("predicted_rating"))
+    reasons = con.sql("""
+        SELECT DISTINCT reason, CASE
+            WHEN predicted_rating >= 4 THEN 'high prediction'
+            WHEN predicted_rating >= 3 AND cluster_average >= 3.5 THEN 'cluster incentive'
+            ELSE 'fill' END
+        FROM recsql.score('shown')""").fetchall()
+    assert sorted(reasons) == [(r, r) for r in ("cluster incentive", "fill", "high prediction")]
+
+
+def test_no_users_give_an_empty_frame(con):
+    assert recsql.recommend(con, []).schema == recsql.recommend(con, 1).schema
+    assert recsql.recommend(con, []).is_empty()
+
+
+def test_a_basket_is_a_user_who_likes_its_items(con):
+    liked = RATINGS.filter(pl.col("user_id") % 4 == 0).group_by("item_id").mean()
+    basket = liked.top_k(6, by="rating")["item_id"].to_list()
+    lists = recsql.recommend_basket(con, [*basket, 9999], n=5)
+    assert not set(lists["item_id"]) & set(basket)
+    assert lists.join(liked, on="item_id")["rating"].mean() > liked["rating"].mean() + 0.4
+    assert set(recsql.recommend_basket(con, [])["reason"]) == {"popular fallback"}
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_the_stock_cli_serves_live_lists(path, version):
+    query = "SELECT item_id FROM recsql.recommend({})"
+    before = recsql.recommend(path, 42)["item_id"].to_list()
+    assert [item for (item,) in run_sql(version, path, query.format(42))] == before
+    insert = f"INSERT INTO recsql.rating_log VALUES (42, {before[0]}, 5), (900, {before[0]}, 5)"
+    run_sql(version, path, insert, read_only=False)
+    everyone = recsql.recommend(path)
+    for user in (42, 900):
+        after = [item for (item,) in run_sql(version, path, query.format(user))]
+        assert before[0] not in after
+        assert after == everyone.filter(user_id=user)["item_id"].to_list()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "INSERT INTO recsql.rating_log SELECT user_id, item_id, 6 - rating FROM recsql.rating_log "
+        "WHERE user_id = 3",
+        "UPDATE recsql.rating_log SET rating = 1 WHERE user_id = 3",
+        "DELETE FROM recsql.rating_log WHERE user_id = 3 AND item_id < 60",
+        "DELETE FROM recsql.rating_log WHERE user_id = 3",
+        "UPDATE recsql.thresholds SET alpha = 4.9, beta = 4.9",
+    ],
+)
+def test_stored_lists_are_never_served_stale(path, change):
+    with duckdb.connect(path) as con:
+        before = recsql.recommend(con)
+        con.execute(change)
+        live = con.sql("FROM recsql.recommend_many('recsql.ratings')").pl()
+        assert not live.equals(before)
+        assert_frame_equal(recsql.recommend(con), live)
+        assert_frame_equal(recsql.recommend(con, [3]), recsql.recommend(con, 3))
+
+
+def test_serving_imports_neither_numba_nor_scipy(path):
+    program = (
+        "import recsql, sys; db = sys.argv[1]; recsql.recommend(db); recsql.recommend(db, 1); "
+        "recsql.predict(db, [(1, 2)]); recsql.explain(db, 1, 2); "
+        "print({'numba', 'scipy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program, path], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"n": 0}, "n must be"),
+        ({"n": 2.5}, "n must be"),
+        ({"model": "other"}, "no model is named"),
+        ({"order_by": "price"}, "order_by must be"),
+        ({"where": "colour = 1"}, "where must be a SQL condition on item_id, title, in_stock"),
+        ({"where": "true; DROP TABLE reviews"}, "where must be"),
+    ],
+)
+@pytest.mark.parametrize("users", [1, None])
+def test_bad_requests_are_refused(con, users, options, message):
+    with pytest.raises(recsql.RecsqlError, match=message):
+        recsql.recommend(con, users, **options)
