@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from recsql.database import record
 from recsql.errors import InputError
 from recsql.loading import ids, values
 from recsql.loading.job import Job, column_types
@@ -13,6 +14,10 @@ from recsql.loading.store import ATTRIBUTE_TABLES, Stored
 from recsql.sqlfiles import identifier
 
 _CODES = re.compile(r"zip|postal|postcode|plz|phone|fax|isbn|^(ean|upc|barcode)")
+_DATE_NAMES = re.compile(r"date|birth|born|released|joined|published|created|added|since")
+_UNNAMED = re.compile(r"column\d+")
+# What becomes of a pandas index.
+_ROW_NUMBERS = ("column1", "Unnamed: 0", "__index_level_0__")
 
 
 @dataclass(frozen=True)
@@ -23,14 +28,18 @@ class _Part:
     title: str | None
 
 
-def load_attributes(job: Job, role: str, sources: Sequence[Source], before: Stored | None) -> Stored:
+def load_attributes(
+    job: Job, role: str, sources: Sequence[Source], stored: dict[str, Stored]
+) -> Stored:
     """Join the sources by id. They are copied, unless all are tables in this database."""
-    key, table = ID_OF[role], ATTRIBUTE_TABLES[role]
+    key, table, before = ID_OF[role], ATTRIBUTE_TABLES[role], stored.get(role)
     if not sources:
         raise InputError(f"{role} is an empty list")
+    in_ratings = stored["ratings"].columns[key] if "ratings" in stored else None
     parts: list[_Part] = []
     for source in sorted(sources, key=lambda source: -len(source.types)):
-        parts.append(_part(job, role, source, [name for part in parts for name in part.names]))
+        taken = [name for part in parts for name in part.names]
+        parts.append(_part(job, role, source, _id_column(job, role, source, in_ratings), taken))
     first, *others = _same_ids(job, key, [f"({part.query})" for part in parts])
     query = f"SELECT * FROM {first}" + "".join(f" FULL JOIN {o} USING ({key})" for o in others)
     found = {key: parts[0].id_column}
@@ -55,21 +64,31 @@ def load_attributes(job: Job, role: str, sources: Sequence[Source], before: Stor
     return Stored(role, name, False, table, f"SELECT * FROM {table}", found)
 
 
-def _part(job: Job, role: str, source: Source, taken: Sequence[str]) -> _Part:
+def _id_column(job: Job, role: str, source: Source, in_ratings: str | None) -> str:
+    named = [name for name in source.types if not _UNNAMED.fullmatch(name)]
+    chosen = job.columns.chosen.get(ID_OF[role])
+    if chosen and chosen in source.types:
+        return chosen
+    if found := job.columns.find_id(role, named, in_ratings):
+        return found
+    if source.has_header:
+        raise ids.not_found(source, ID_OF[role])
+    return next(iter(source.types))
+
+
+def _part(job: Job, role: str, source: Source, id_column: str, taken: Sequence[str]) -> _Part:
     """One source with one row per id. A column in which an id has several values is a list."""
-    key, columns = ID_OF[role], list(source.types)
-    id_column = job.columns.find_id(role, columns) or (None if source.has_header else columns[0])
-    if id_column is None:
-        raise ids.not_found(source, key)
+    key = ID_OF[role]
     if not source.in_place and not source.has(job, "true"):
         raise InputError(f"{source.name} holds no {role}")
-    columns.remove(id_column)
+    row_numbers = _ROW_NUMBERS if source.has_header else ()
+    columns = [name for name in source.types if name not in (id_column, *row_numbers)]
     title = job.columns.find("title", columns) if role == "items" else None
     names = dict(zip(columns, distinct_names(columns, [key, *taken]), strict=True))
 
     typed = [f"{ids.expression(job, source, id_column)} AS {key}"]
     for column, name in names.items():
-        value = identifier(column) if column == title else _typed(job, source, column)
+        value = _typed(job, source, column, is_label=column == title)
         typed.append(f"{value} AS {identifier(name)}")
     rows = f"(FROM (SELECT {', '.join(typed)} FROM {source.relation}) WHERE {key} IS NOT NULL)"
 
@@ -80,22 +99,26 @@ def _part(job: Job, role: str, source: Source, taken: Sequence[str]) -> _Part:
     return _Part(query, list(names.values()), id_column, names.get(title or ""))
 
 
-def _typed(job: Job, source: Source, column: str) -> str:
+def _typed(job: Job, source: Source, column: str, is_label: bool) -> str:
+    """The SQL that reads a column. Only a text file's columns change type."""
     name = identifier(column)
     if source.types[column] != "VARCHAR":
         return name
-    is_code = _CODES.search(simplified(column))
-    if source.cells is None or is_code or not source.has(job, values.is_present(column)):
+    if source.cells is None or is_label or _CODES.search(simplified(column)):
         return values.as_text(column)
-    plain = [values.INTEGER, *values.NUMBERS, values.BOOLEAN]
-    if reading := values.choose(job, source, column, plain):
-        return reading.of(column)
-    if reading := values.choose(job, source, column, values.DATES):
-        moment = f"({reading.of(column)})"
-        return moment if source.has(job, f"{moment} <> {moment}::DATE") else f"{moment}::DATE"
-    share, place, value = values.best_misfit(job, source, column, values.NUMBERS + values.DATES)
+    example = source.first(job, column, values.is_present(column))
+    if example is None:
+        return values.as_text(column)
+    dates = [values.SPREADSHEET_DAYS] if _DATE_NAMES.search(simplified(column)) else []
+    numbers = [*values.NUMBERS, *values.numbers_like(example[1])]
+    readings = [*dates, values.INTEGER, *numbers, values.BOOLEAN, *values.DATES]
+    if reading := values.choose(job, source, column, readings):
+        value = f"({reading.of(column)})"
+        is_day = reading in dates + values.DATES and not source.has(job, f"{value} > {value}::DATE")
+        return f"{value}::DATE" if is_day else value
+    share, place, text = values.best_misfit(job, source, column, numbers + values.DATES)
     if share > 0.5:
-        job.notes.append(f"{place}: {value!r} is unlike the rest, so column {column!r} is text")
+        job.notes.append(f"{place}: {text!r} is unlike the rest, so column {column!r} is text")
     return values.as_text(column)
 
 
@@ -129,17 +152,18 @@ def _updated(job: Job, key: str, old: str, new: str) -> str:
     kinds = [column_types(job.con, relation) for relation in relations]
     lists = {name.lower() for each in kinds for name, kind in each.items() if kind.endswith("[]")}
     selects = []
-    for age, (relation, types) in enumerate(zip(relations, kinds, strict=True)):
-        columns = [
-            f"CASE WHEN {identifier(name)} IS NOT NULL THEN [{identifier(name)}] END"
-            f" AS {identifier(name)}"
-            if name.lower() in lists and not kind.endswith("[]")
-            else identifier(name)
-            for name, kind in types.items()
-            if age == 0 or job.con.sql(f"FROM {relation} WHERE {identifier(name)} NOTNULL").fetchmany()
-        ]
-        selects.append(f"SELECT {', '.join(columns)}, {age} AS _recsql_age FROM {relation}")
+    for batch, (relation, types) in enumerate(zip(relations, kinds, strict=True)):
+        counts = record(job.con, f"SELECT count(COLUMNS(*)) FROM {relation}")
+        columns = []
+        for column, kind in types.items():
+            value = name = identifier(column)
+            if not counts[column]:  # an empty column's type must not override the other's
+                value = "NULL"
+            elif column.lower() in lists and not kind.endswith("[]"):
+                value = f"CASE WHEN {name} IS NOT NULL THEN [{name}] END"
+            columns.append(f"{value} AS {name}")
+        selects.append(f"SELECT {', '.join(columns)}, {batch} AS _recsql_batch FROM {relation}")
     return (
-        "SELECT arg_max(COLUMNS(* EXCLUDE _recsql_age), _recsql_age) "
+        "SELECT arg_max(COLUMNS(* EXCLUDE _recsql_batch), _recsql_batch) "
         f"FROM ({' UNION ALL BY NAME '.join(selects)}) GROUP BY {key}"
     )

@@ -82,7 +82,7 @@ def _western(job: Job, file: File) -> Iterator[str]:
     stray = next((line for line in sample if _from_utf8(line) is None), sample[0])
     word = re.findall(rb"\w{0,15}[\x80-\xff][\w\x80-\xff]{0,15}", stray)[0]
     job.notes.append(
-        f"{file.name}: read as {'a mix of UTF-8 and ' * is_mixed}Windows-1252; "
+        f"{file.name}: read as {'a mix of UTF-8 and ' if is_mixed else ''}Windows-1252; "
         f"if {_from_western(word)!r} looks wrong, give encoding="
     )
     return ((is_mixed and _from_utf8(line)) or _from_western(line) for line in raw_lines())
@@ -96,7 +96,7 @@ def _from_utf8(line: bytes) -> str | None:
 
 
 def _from_western(line: bytes) -> str:
-    return codecs.charmap_decode(line, "strict", _WESTERN)[0]  # type: ignore[arg-type]
+    return codecs.charmap_decode(line, "strict", _WESTERN)[0]
 
 
 def _guess(sample: bytes, among: list[str] | None = None) -> str | None:

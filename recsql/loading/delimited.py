@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from typing import Literal
 
 import duckdb
 import pyarrow as pa
@@ -26,39 +27,40 @@ _SEPARATORS = ["::", "\t", ";", "|", ",", " "]
 @dataclass(frozen=True)
 class _Dialect:
     separator: str
-    quotes: str = "doubled"  # or "backslash", or "none" where a quote is plain text
+    quoting: Literal["doubled", "backslash", "padded", "none"] = "doubled"
 
 
 def read(job: Job, file: File, role: str) -> Cells:
+    """The table under the first way of quoting that accounts for every line."""
     file = decoding.as_utf8(job, file)
-    head = list(islice(decoding.lines(file), grid.HEAD_ROWS))
-    separator = _separator(job, head, role)
-
+    separator = _separator(job, list(islice(decoding.lines(file), grid.HEAD_ROWS)), role)
     failures = []
-    for dialect in _dialects(separator):
-
-        def read_rows(dialect: _Dialect = dialect) -> Iterator[Row]:
-            return _rows(file.name, decoding.lines(file), dialect)
-
+    for dialect in _dialects(file, separator):
         try:
-            first_rows = list(islice(grid.filled(read_rows()), grid.HEAD_ROWS))
-            layout = grid.find_layout(file.name, first_rows, role, job.columns, job.options.header)
-            table = _read_regular(job, file, dialect, layout)
-            if table is None:
-                table = grid.to_table(file.name, read_rows(), layout)
+            return _read_as(job, file, role, dialect)
         except InputError as error:
             failures.append(error)
-        else:
-            return grid.as_cells(file.name, table, layout, read_rows, job.notes, separator)
     raise failures[0]
+
+
+def _read_as(job: Job, file: File, role: str, dialect: _Dialect) -> Cells:
+    rows = partial(_rows, file, dialect)
+    head = list(islice(grid.filled(rows()), grid.HEAD_ROWS))
+    layout = grid.find_layout(file.name, head, role, job.columns, job.options.header)
+    table = grid.to_table(file.name, head, layout)
+    if len(head) == grid.HEAD_ROWS:
+        quick = _read_regular(job, file, dialect, layout)
+        start = None if quick is None else grid.tidy(quick[: 2 * len(head)])[: len(table)]
+        agrees = start is not None and start.equals(grid.tidy(table))
+        table = quick if agrees else grid.to_table(file.name, rows(), layout)
+    return grid.as_cells(file.name, table, layout, rows, job.notes, dialect.separator)
 
 
 def _separator(job: Job, head: list[str], role: str) -> str:
     """The separator under which a header names the ids; with no such header, the sniffer's."""
     widths = {}
     for separator in _SEPARATORS[:-1]:
-        split = partial(_cells_of, separator=separator)
-        rows = list(grid.filled(Row(number, split(line)) for number, line in enumerate(head)))
+        rows = list(grid.filled(Row(0, line.replace('"', "").split(separator)) for line in head))
         if header := grid.known_header(rows, role, job.columns):
             widths[separator] = len(header.filled)
     if widths:
@@ -78,33 +80,34 @@ def _separator(job: Job, head: list[str], role: str) -> str:
     return next((mark for mark in _SEPARATORS if lines and mark in lines[0]), ",")
 
 
-def _cells_of(line: str, separator: str) -> list[str]:
-    return [cell.strip(grid.PADDING + '"') for cell in line.split(separator)]
+def _dialects(file: File, separator: str) -> Iterator[_Dialect]:
+    """The ways of quoting worth trying, likeliest first."""
+    yield _Dialect(separator, "none" if separator == "::" else "doubled")
+    if separator == "::" or not any('"' in line for line in decoding.lines(file)):
+        return
+    yield _Dialect(separator, "backslash")
+    yield _Dialect(separator, "padded")
+    # Tabs and bars need no quoting, so a quote may be text, unless most lines quote whole fields.
+    whole_field = re.compile(rf'(^|[{separator}])"[^"]*"([{separator}]|\s*$)')
+    quoted = [bool(whole_field.search(line)) for line in islice(decoding.lines(file), 100)]
+    if separator in "\t|" and sum(quoted) < len(quoted) / 2:
+        yield _Dialect(separator, "none")
 
 
-def _dialects(separator: str) -> list[_Dialect]:
-    """The ways of quoting to try. The first that accounts for every line is taken."""
-    if separator == "::":
-        return [_Dialect(separator, "none")]
-    unquoted = ["none"] if separator in "\t|" else []
-    return [_Dialect(separator, quotes) for quotes in ["doubled", "backslash", *unquoted]]
-
-
-def _rows(name: str, lines: Iterable[str], dialect: _Dialect) -> Iterator[Row]:
-    """Each record with the number of the line where it starts."""
-    if dialect.quotes == "none":
+def _rows(file: File, dialect: _Dialect) -> Iterator[Row]:
+    """Each record, with the number of the line where it starts."""
+    lines: Iterable[str] = decoding.lines(file)
+    if dialect.quoting == "none":
         yield from (Row(n, line.split(dialect.separator)) for n, line in enumerate(lines, 1))
         return
-    if dialect.quotes == "backslash":
-        lines = (line.replace("\\\\", "\ufffe").replace('\\"', '""') for line in lines)
-        lines = (line.replace("\ufffe", "\\") for line in lines)
+    if dialect.quoting == "backslash":
+        lines = map(partial(re.compile(r'\\(["\\])').sub, _unescaped), lines)
+    if dialect.quoting == "padded":
+        lines = map(partial(re.compile(rf'" +(?=[{dialect.separator}\r\n])').sub, '"'), lines)
+    if dialect.separator == " ":
+        lines = (line.rstrip() + "\n" for line in lines)
     csv.field_size_limit(max(csv.field_size_limit(), decoding.MAX_LINE))
-    reader = csv.reader(
-        (line.lstrip(" ") for line in lines),
-        delimiter=dialect.separator,
-        skipinitialspace=True,
-        strict=True,
-    )
+    reader = csv.reader(lines, delimiter=dialect.separator, skipinitialspace=True, strict=True)
     start = 1
     try:
         for cells in reader:
@@ -112,8 +115,12 @@ def _rows(name: str, lines: Iterable[str], dialect: _Dialect) -> Iterator[Row]:
             start = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
-            f"{name}, line {start}: a quoted field is not closed properly ({error})"
+            f"{file.name}, line {start}: a quoted field is not closed properly ({error})"
         ) from None
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    return match[1].replace('"', '""')
 
 
 def _read_regular(job: Job, file: File, dialect: _Dialect, layout: Layout) -> pa.Table | None:
@@ -121,12 +128,12 @@ def _read_regular(job: Job, file: File, dialect: _Dialect, layout: Layout) -> pa
 
     None if it objects to any line: the csv module then reads the file, or says what is wrong.
     """
-    if dialect.quotes == "backslash":
+    if dialect.quoting not in ("doubled", "none"):
         return None
     settings = {
         "path": glob.escape(str(file.path.resolve())),
         "separator": dialect.separator,
-        "quote": "" if dialect.quotes == "none" else '"',
+        "quote": "" if dialect.quoting == "none" else '"',
         "skip": layout.first_line - 1,
         "columns": {f"c{place}": "VARCHAR" for place in range(len(layout.names))},
         "max_line": decoding.MAX_LINE,

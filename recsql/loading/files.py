@@ -1,11 +1,13 @@
 """Finding the files that a path, pattern, folder or archive stands for, and unpacking them."""
 
+import bz2
 import glob
 import gzip
+import lzma
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BufferedIOBase
@@ -20,6 +22,12 @@ from recsql.loading import published
 MAX_UNPACKED_BYTES = 16 * 2**30
 _MEMORY_PER_BYTE = 3
 _CHUNK = 2**22
+_UNPACKERS: dict[bytes, Callable[[IO[bytes]], BufferedIOBase]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh9": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_UNPACKING_ERRORS = (zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 @dataclass(frozen=True)
@@ -76,16 +84,20 @@ def _member(bundle: Path, member: str, scratch: Path) -> File:
     if bundle.is_dir():
         return _plain(File(name, bundle / member), scratch)
     with readable(name), zipfile.ZipFile(bundle) as archive:
-        check_size(name, archive.getinfo(member).file_size)
+        entry = archive.getinfo(member)
+        check_size(name, entry.file_size)
+        if entry.flag_bits & 1:
+            raise InputError(f"{name} needs a password: unpack it first")
         with archive.open(member) as packed:
             return _plain(_copied(name, packed, scratch), scratch)
 
 
 def _plain(file: File, scratch: Path) -> File:
-    """The file as bytes that can be read twice: unpacked if gzip, and saved if a pipe."""
+    """The file as bytes that can be read twice: unpacked if compressed, and saved if a pipe."""
     with readable(file.name), file.path.open("rb") as stream:
-        if stream.peek(2).startswith(b"\x1f\x8b"):
-            return _copied(file.name, gzip.GzipFile(fileobj=stream), scratch)
+        for signature, unpack in _UNPACKERS.items():
+            if stream.peek().startswith(signature):
+                return _copied(file.name, unpack(stream), scratch)
         return file if file.path.is_file() else _copied(file.name, stream, scratch)
 
 
@@ -102,7 +114,7 @@ def check_size(name: str, size: int) -> None:
     limit = min(MAX_UNPACKED_BYTES, psutil.virtual_memory().available // _MEMORY_PER_BYTE)
     if size > limit:
         raise LimitError(
-            f"{name} unpacks to more than {limit / 2**20:,.0f} MB, the limit on this machine: "
+            f"{name} holds more than {limit / 2**20:,.0f} MB unpacked, the limit on this machine: "
             "load it in parts with append, or as Parquet"
         )
 
@@ -112,7 +124,6 @@ def readable(name: str) -> Iterator[None]:
     """Turn a failure to read a file into one line that names it."""
     try:
         yield
-    # zipfile raises RuntimeError for a password and for an unknown compression.
-    except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
+    except (OSError, EOFError, UnicodeError, NotImplementedError, *_UNPACKING_ERRORS) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {name}: {reason}") from error

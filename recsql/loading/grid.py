@@ -36,9 +36,12 @@ class Row(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        return self.filled[0].startswith(COMMENT_MARKS) and not (
-            len(self.cells) > 1 and self.has_number and len(self.filled[0]) > 1
-        )
+        could_be_id = len(self.filled[0]) > 1 and " " not in self.filled[0] and self.has_number
+        return self.filled[0].startswith(COMMENT_MARKS) and not could_be_id
+
+    @property
+    def is_title(self) -> bool:
+        return self.is_comment or (len(self.filled) == 1 and not self.has_number)
 
 
 @dataclass(frozen=True)
@@ -64,14 +67,20 @@ def filled(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def known_header(head: Sequence[Row], role: str, columns: ColumnNames) -> Row | None:
-    """The row that names the ids. Only titles and one row of group names may stand above it."""
+    """The widest row that names the ids and has no data above it."""
+    # Two id names make a header even under a full row of group names. One, such as "book" beside
+    # a number or under a full row, could be a value.
+    is_ratings = role == "ratings"
     found = []
     for index, row in enumerate(head):
-        if columns.is_header(role, row.filled):
-            width = len(row.filled)
-            rivals = [r for r in head[:index] if len(r.filled) >= width and not r.is_comment]
-            if len(rivals) <= 1 and not any(rival.has_number for rival in rivals):
-                found.append(row)
+        cells = row.filled
+        if not columns.is_header(role, cells[:1] if row.has_number and not is_ratings else cells):
+            continue
+        rivals = [r for r in head[:index] if len(r.filled) >= len(cells) and not r.is_comment]
+        if len(rivals) <= (1 if is_ratings else 0) and not any(
+            rival.has_number for rival in rivals
+        ):
+            found.append(row)
     return max(found, key=lambda row: len(row.filled), default=None)
 
 
@@ -84,7 +93,7 @@ def find_layout(
     first = None if header is False else known_header(head, role, columns)
     has_header = first is not None
     if first is None:
-        first = next((row for row in head if not _is_title(row)), head[0])
+        first = next((row for row in head if not row.is_title), head[0])
         has_header = not first.has_number if header is None else header
     width, skipped = len(first.cells), head.index(first)
     if has_header:
@@ -93,10 +102,6 @@ def find_layout(
         return Layout(names, below[0].line if below else first.line + 1, True, skipped)
     usual = published.column_names(PurePath(name).name, width)
     return Layout(usual or distinct_names([""] * width), first.line, False, skipped)
-
-
-def _is_title(row: Row) -> bool:
-    return row.is_comment or (len(row.filled) == 1 and bool(re.search(r"\D[ :=]", row.filled[0])))
 
 
 def data_rows(rows: Iterable[Row], layout: Layout) -> Iterator[Row]:

@@ -6,11 +6,12 @@ from duckdb import DuckDBPyConnection as Connection
 
 from recsql.database import scalar
 from recsql.errors import InputError
+from recsql.loading.grid import Cells
 from recsql.loading.job import Job, column_types
 from recsql.loading.names import listed
 from recsql.loading.sources import Source
-from recsql.loading.values import INTEGER, NUMERIC_TYPE
-from recsql.sqlfiles import identifier
+from recsql.loading.values import INTEGER, NUMERIC_TYPE, misfit
+from recsql.sqlfiles import identifier, literal, script
 
 
 def not_found(source: Source, meaning: str) -> InputError:
@@ -27,13 +28,48 @@ def expression(job: Job, source: Source, column: str) -> str:
         raise InputError(f"{source.name}: column {column!r} holds several values, not one id")
     if source.cells is None:
         return f"{name}::VARCHAR" if kind.startswith("ENUM") else name
-    cells = source.cells.table[column]
-    if cells.null_count and (found := source.first(job, column, f"{name} IS NULL")):
-        raise InputError(f"{found[0]}: column {column!r} has no id: correct or remove that line")
-    if len(cells) and cells[-1].as_py().lower().rstrip(":") in ("total", "totals", "grand total"):
-        place = source.cells.place(len(cells) - 1)
-        raise InputError(f"{place}: this is a row of totals, not data: remove it")
-    return name if source.has(job, f"({INTEGER.of(column)}) IS NULL") else f"{name}::BIGINT"
+    _check_ends_in_data(source.cells, column)
+    if not source.has(job, f"({INTEGER.of(column)}) IS NULL"):
+        return f"{name}::BIGINT"
+    # Among whole numbers, a marker such as NULL is a missing id. Among words it is a word.
+    are_numbers = not source.has(job, misfit(column, INTEGER))
+    value = INTEGER.of(column) if are_numbers else name
+    if not job.options.skip_blank_ids and (
+        found := source.first(job, column, f"({value}) IS NULL")
+    ):
+        raise InputError(
+            f"{found[0]}: column {column!r} has no id: correct it, or give skip_blank_ids=True"
+        )
+    if not are_numbers:
+        _check_text_ids(job, source, column)
+    return value
+
+
+def _check_ends_in_data(cells: Cells, column: str) -> None:
+    for row in cells.table[-1:].to_pylist():
+        text = (row.pop(column) or "").lower()
+        stands_alone = row and not any(row.values()) and " " in text
+        is_footer = stands_alone and " " not in (cells.table[column][0].as_py() or "")
+        if is_footer or text.rstrip(":") in ("total", "totals", "grand total"):
+            place = cells.place(cells.table.num_rows - 1)
+            raise InputError(f"{place}: this is a footer or a row of totals, not data: remove it")
+
+
+def _check_text_ids(job: Job, source: Source, column: str) -> None:
+    """Ids are never changed, so point out those that may be one id spelled in two ways."""
+    names = list(source.types)[:2]
+    is_header = " AND ".join(f"{identifier(name)}::VARCHAR = {literal(name)}" for name in names)
+    if source.has(job, is_header) and (found := source.first(job, column, is_header)):
+        raise InputError(f"{found[0]}: the header appears again: remove that line")
+    if not source.has(job, rf"NOT regexp_full_match({identifier(column)}, '\d+\.0')"):
+        job.notes.append(f"{source.name}: the ids in column {column!r} end in .0, and stay text")
+    rows = f"(SELECT {identifier(column)} AS id FROM {source.relation})"
+    query = script("loading/similar_ids").replace("_new_ids", rows)
+    for one, other, count in job.con.execute(query).fetchall():
+        job.notes.append(
+            f"{source.name}: {one!a} and {other!a} in column {column!r} are kept as different ids"
+            + (f", as are {count - 1:,} more such pairs" if count > 1 else "")
+        )
 
 
 def common_type(con: Connection, column: str, relations: Sequence[str]) -> str:

@@ -9,6 +9,11 @@ ID_OF = {"users": "user_id", "items": "item_id"}
 
 _USERS = "user customer client member reviewer visitor reader buyer account person profile"
 _ITEMS = "item movie product book film article place song track game anime business recipe video"
+_TIMES = (
+    "ratedat timestamp datetime date time ts createdat ratedon unixreviewtime unixtime ratingdate "
+    "reviewdate eventtime purchasedat boughtat orderedat clickedat viewedat orderdate purchasedate "
+    "invoicedate updatedat"
+)
 
 
 def _id_names(things: str, others: str) -> list[str]:
@@ -25,11 +30,7 @@ _USUAL_NAMES = {
     "user_id": _id_names(_USERS, "uid custid"),
     "item_id": _id_names(_ITEMS, "iid isbn asin parentasin sku stockcode artistid artist"),
     "rating": ["rating", "ratings", "stars", "score", "overall", "rate", "grade", "vote", "liked"],
-    "rated_at": (
-        "ratedat timestamp datetime date time ts createdat ratedon unixreviewtime unixtime "
-        "ratingdate reviewdate eventtime purchasedat boughtat orderedat clickedat viewedat "
-        "orderdate purchasedate invoicedate updatedat"
-    ).split(),
+    "rated_at": _TIMES.split(),
     "title": [
         "title",
         *(thing + word for word in ("title", "name") for thing in _ITEMS.split()),
@@ -65,8 +66,8 @@ class ColumnNames:
                     f"columns maps {listed(_USUAL_NAMES)} to names, not {meaning!r} to {name!r}"
                 )
 
-    def find(self, meaning: str, names: Sequence[str], also: Sequence[str] = ()) -> str | None:
-        """The column of `names` with this meaning. `also` are simplified names to try last."""
+    def find(self, meaning: str, names: Sequence[str], first: Sequence[str] = ()) -> str | None:
+        """The column of `names` with this meaning. `first` are tried before the usual names."""
         if meaning in self.chosen:
             if not self.chosen[meaning]:
                 return None
@@ -74,23 +75,17 @@ class ColumnNames:
                 return match
         taken = {_named(name, names) for name in self.chosen.values()}
         free = {simplified(name): name for name in reversed(names) if name not in taken}
-        for usual in (*_USUAL_NAMES[meaning], *also):
+        for usual in (*map(simplified, first), *_USUAL_NAMES[meaning]):
             if usual in free:
                 return free[usual]
         ending = _USUAL_ENDINGS.get(meaning)
         matches = [name for key, name in free.items() if ending and ending.search(key)]
         return matches[0] if len(matches) == 1 else None
 
-    def find_id(self, role: str, names: Sequence[str]) -> str | None:
-        """The id column of a table of users or items."""
-        meaning = ID_OF[role]
-        found = self.find(meaning, names, also=["id"])
-        plain_id = _named("id", names)
-        # Beside `id`, a column such as `username` or `product` is a label.
-        is_label = found and not simplified(found).endswith("id")
-        if plain_id and is_label and found != _named(self.chosen.get(meaning), names):
-            return plain_id
-        return found
+    def find_id(self, role: str, names: Sequence[str], in_ratings: str | None = None) -> str | None:
+        """The id column of a table of users or items. `in_ratings` is its name in the ratings."""
+        key = ID_OF[role]
+        return self.find(key, names, first=[in_ratings or key, key, "id"])
 
     def is_header(self, role: str, cells: Sequence[str]) -> bool:
         if role in ID_OF:

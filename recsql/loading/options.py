@@ -23,6 +23,7 @@ class LoadOptions(Options):
         None, str, "The encoding of text files that are not Unicode, such as cp1251."
     )
     header: bool | None = option(None, bool, "Whether a file's first row names its columns.")
+    skip_blank_ids: bool = option(False, bool, "Leave out a file's rows that lack an id.")
     sheet: str | None = option(None, str, "The sheet to read from a workbook.")
 
     def __post_init__(self) -> None:

@@ -33,7 +33,9 @@ def load_ratings(job: Job, sources: Sequence[Source], before: Stored | None) -> 
     found = _find_columns(job, source)
     rows = _typed_rows(job, source, found)
     zero = job.options.zero or (adding_to.zero if adding_to else None)
-    usable = store.usable("rating" in found) + (" AND rating <> 0" * _drops_zero(zero, found))
+    usable = store.usable("rating" in found)
+    if zero == "unrated" and "rating" in found:
+        usable += " AND rating <> 0"
 
     if source.in_place and not adding_to:
         _check_values(job, source, found, f"({rows})", zero)
@@ -51,10 +53,6 @@ def load_ratings(job: Job, sources: Sequence[Source], before: Stored | None) -> 
         _append(job, adding_to, found)
         found = adding_to.columns | found
     return Stored("ratings", source.name, False, LOG, store.log_query(found), found, zero)
-
-
-def _drops_zero(zero: str | None, found: dict[str, str]) -> bool:
-    return zero == "unrated" and "rating" in found
 
 
 def _check_intent(job: Job, source: Source, before: Stored | None) -> Stored | None:
@@ -79,7 +77,7 @@ def _find_columns(job: Job, source: Source) -> dict[str, str]:
     found = {meaning: job.columns.find(meaning, names) for meaning in _MEANINGS}
     if not source.has_header:
         spare = [name for name in names if name not in found.values()]
-        open_meanings = [meaning for meaning in _MEANINGS if meaning not in job.columns.chosen]
+        open_meanings = [m for m in _MEANINGS if not found[m] and job.columns.chosen.get(m, m)]
         if len(spare) > len(open_meanings) and "rating" in open_meanings:
             raise InputError(
                 f"{source.name} has no header and the columns {listed(names)}: "
@@ -150,6 +148,8 @@ def _rated_at(job: Job, source: Source, column: str) -> str:
     if kind.startswith(("DATE", "TIMESTAMP")):
         return name
     readings = values.TIMES_AS_NUMBERS + (values.DATES if kind == "VARCHAR" else [])
+    if not source.has(job, f"{name} IS NOT NULL"):  # nothing to go by but the column's type
+        return (values.DATES[0] if kind == "VARCHAR" else values.UNIX_TIME).of(column)
     return values.require(job, source, column, readings, "a date like the others")
 
 

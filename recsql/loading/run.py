@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import fields
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from recsql import database, schema
 from recsql.errors import OptionError
 from recsql.loading import files, report, store
 from recsql.loading.attributes import load_attributes
-from recsql.loading.job import Job, started
+from recsql.loading.job import Job
 from recsql.loading.names import ID_OF, ColumnNames, listed
 from recsql.loading.options import LoadOptions
 from recsql.loading.ratings import load_ratings
@@ -42,7 +44,9 @@ def load(
     if all(source is None for source in given.values()):
         raise OptionError("nothing to load: give ratings, users or items")
 
-    with database.writing(db, create=True) as con, started(con, settings, names) as job:
+    with database.writing(db, create=True) as con, ExitStack() as cleanup:
+        scratch = Path(cleanup.enter_context(TemporaryDirectory(prefix="recsql-")))
+        job = Job(con, settings, names, scratch, cleanup)
         given |= _bundled(job, given)
         opened = {
             role: open_sources(job, source, role)
@@ -55,7 +59,7 @@ def load(
             if role == "ratings":
                 stored[role] = load_ratings(job, sources, stored.get(role))
             else:
-                stored[role] = load_attributes(job, role, sources, stored.get(role))
+                stored[role] = load_attributes(job, role, sources, stored)
         store.write(con, stored)
         schema.install(con)
         return report.describe(con, stored, job.notes)

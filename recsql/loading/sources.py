@@ -78,10 +78,9 @@ def find_table(job: Job, name: str) -> Source | None:
     # A view that named the catalog would break when the file is renamed or attached.
     relation = ".".join(map(identifier, [schema, table] if is_here else [catalog, schema, table]))
     types = column_types(job.con, relation)
-    if is_here and schema == "recsql":  # the load may replace what this reads
-        return replace(_frame(job, job.con.sql(f"FROM {relation}"), table), name=name)
+    in_place = is_here and schema != "recsql"  # a load replaces what recsql's own views read
     has_rowid = not is_view and "rowid" not in map(str.lower, types)
-    return Source(relation if is_here else name, relation, types, is_here, has_rowid)
+    return Source(name, relation, types, in_place, has_rowid)
 
 
 def _frame(job: Job, frame: Any, role: str) -> Source:

@@ -31,7 +31,8 @@ class Stored:
 
 def usable(has_rating: bool) -> str:
     """The condition that a row counts as a rating."""
-    return "user_id IS NOT NULL AND item_id IS NOT NULL" + " AND isfinite(rating)" * has_rating
+    has_ids = "user_id IS NOT NULL AND item_id IS NOT NULL"
+    return f"{has_ids} AND isfinite(rating)" if has_rating else has_ids
 
 
 def log_query(columns: dict[str, str]) -> str:

@@ -16,7 +16,12 @@ from recsql.sqlfiles import identifier, literal
 NUMERIC_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
 _MISSING_TEXT = ["", "?", "NULL", "null", "\\N", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>"]
 # These could be words or codes, so they mean "missing" only among numbers and dates.
-_MISSING_VALUE = [*_MISSING_TEXT, "NA", "na", "None", "none", "NaT", "-", "--", ".", "unknown"]
+_MISSING_VALUE = [
+    *_MISSING_TEXT,
+    *("NA", "na", "None", "none", "NaT", "-", "--", ".", "unknown", "Unknown"),
+    *("inf", "-inf", "Inf", "-Inf", "Infinity", "-Infinity"),
+    *("#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"),
+]
 
 
 @dataclass(frozen=True)
@@ -50,8 +55,8 @@ def _dates(pattern: str, *days: str) -> str:
     return _if_like(pattern, f"try_strptime(@, [{formats}])")
 
 
-def _numeric_dates(order: str) -> str:
-    days = [mark.join([*order.split(), "%Y"]) for mark in "/.-"]
+def _numeric_dates(order: str, marks: str) -> str:
+    days = [mark.join([*order.split(), "%Y"]) for mark in marks]
     return _dates(r"\d\d?[/.-]\d\d?[/.-]\d\d.*", *days)
 
 
@@ -74,8 +79,8 @@ DATES = [
         r"THEN make_timestamp(epoch_us(TRY_CAST(replace(replace(@, ' +', '+'), ' -', '-') "
         "AS TIMESTAMPTZ))) END"
     ),
-    Reading(_numeric_dates("%d %m"), ("dates", "day-first")),
-    Reading(_numeric_dates("%m %d"), ("dates", "month-first")),
+    Reading(_numeric_dates("%d %m", "/-."), ("dates", "day-first")),
+    Reading(_numeric_dates("%m %d", "/-"), ("dates", "month-first")),
     Reading(_dates(r"\d\d?[ -][A-Za-z]{3,9}[ -]\d\d.*", "%d-%b-%Y", "%d %b %Y", "%d %B %Y")),
     Reading(_dates(r"[A-Za-z]{3,9} \d\d?, \d\d.*", "%b %d, %Y", "%B %d, %Y")),
 ]
@@ -88,11 +93,11 @@ UNIX_TIME = Reading(
 _COMPACT_DATE = Reading(
     _if_like(r"(19|20)\d{6}(\d{6})?", "try_strptime(@::VARCHAR, ['%Y%m%d', '%Y%m%d%H%M%S'])")
 )
-_SPREADSHEET_DAYS = Reading(
+SPREADSHEET_DAYS = Reading(
     f"CASE WHEN {_NUMBER} BETWEEN 25569 AND 73050 "
     f"THEN make_timestamp((({_NUMBER} - 25569) * 86400)::BIGINT * 1000000) END"
 )
-TIMES_AS_NUMBERS = [_COMPACT_DATE, _SPREADSHEET_DAYS, UNIX_TIME]
+TIMES_AS_NUMBERS = [_COMPACT_DATE, SPREADSHEET_DAYS, UNIX_TIME]
 
 
 def is_present(column: str, markers: Sequence[str] = _MISSING_VALUE) -> str:
@@ -100,7 +105,19 @@ def is_present(column: str, markers: Sequence[str] = _MISSING_VALUE) -> str:
 
 
 def as_text(column: str) -> str:
-    return f"CASE WHEN {is_present(column, _MISSING_TEXT)} THEN {identifier(column)} END"
+    """Text with NULL for its missing markers, and one spelling of accents and spaces."""
+    text = f"replace(nfc_normalize({identifier(column)}), chr(160), ' ')"
+    return f"CASE WHEN {is_present(column, _MISSING_TEXT)} THEN {text} END"
+
+
+def numbers_like(example: str) -> list[Reading]:
+    """Readings of numbers that all carry the unit of `example`, such as $5, 12% or 90 min."""
+    match = re.fullmatch(r"([$€£¥] ?|)[-+]?\d[\d.,]*( ?[%$€£¥]| [a-zA-Z]{1,4}|)", example)
+    if not match or not any(match.groups()):
+        return []
+    pattern = f"^{re.escape(match[1])}(.+){re.escape(match[2])}$".replace("\\ ", " ")
+    bare = f"regexp_extract(@, {literal(pattern)}, 1)"
+    return [Reading(number.value.replace("@", bare), number.choice) for number in NUMBERS]
 
 
 def misfit(column: str, reading: Reading) -> str:

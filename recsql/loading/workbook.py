@@ -20,33 +20,37 @@ def read(job: Job, file: File, role: str) -> Cells:
     try:
         with file.path.open("rb") as stream:
             book = CalamineWorkbook.from_filelike(stream)
-        sheet = book.get_sheet_by_name(_sheet_name(book, file.name, role, job.options.sheet))
+        sheet = _sheet_name(job, book, file.name, role)
+        rows = _rows(book, sheet)
     except CalamineError as error:
         raise InputError(f"cannot read {file.name} as a workbook: {error}") from error
-
-    def read_rows() -> list[Row]:
-        values = sheet.to_python()
-        top = sheet.start[0] + 1 if sheet.start else 1
-        return [Row(line, [_text(value) for value in row]) for line, row in enumerate(values, top)]
-
-    rows = list(grid.filled(read_rows()))
+    if len(book.sheet_names) > 1:
+        job.notes.append(f"{file.name}: read the {role} from sheet {sheet!r}")
     head = rows[: grid.HEAD_ROWS]
     layout = grid.find_layout(file.name, head, role, job.columns, job.options.header)
-    if len(book.sheet_names) > 1:
-        job.notes.append(f"{file.name}: read sheet {sheet.name!r}")
     table = grid.to_table(file.name, rows, layout)
-    return grid.as_cells(file.name, table, layout, read_rows, job.notes)
+    return grid.as_cells(file.name, table, layout, lambda: rows, job.notes)
 
 
-def _sheet_name(book: CalamineWorkbook, name: str, role: str, wanted: str | None) -> str:
-    """The sheet asked for, or the one named after the role, or the only one with cells."""
-    names = book.sheet_names
+def _sheet_name(job: Job, book: CalamineWorkbook, name: str, role: str) -> str:
+    """The sheet asked for or named after the role; failing that, the only one with the table."""
+    names, wanted = book.sheet_names, job.options.sheet
+    if len(names) == 1:
+        return names[0]
     matches = [sheet for sheet in names if simplified(sheet) == simplified(wanted or role)]
     if not matches and not wanted:
-        matches = [sheet for sheet in names if book.get_sheet_by_name(sheet).height] or names[:1]
+        heads = {sheet: _rows(book, sheet, grid.HEAD_ROWS) for sheet in names}
+        matches = [sheet for sheet in names if grid.known_header(heads[sheet], role, job.columns)]
+        matches = matches or [sheet for sheet in names if heads[sheet]]
     if len(matches) != 1:
         raise InputError(f"{name} has the sheets {listed(names)}: name the {role} with sheet=")
     return matches[0]
+
+
+def _rows(book: CalamineWorkbook, name: str, limit: int | None = None) -> list[Row]:
+    sheet = book.get_sheet_by_name(name)
+    numbered = enumerate(sheet.to_python(nrows=limit), sheet.start[0] + 1 if sheet.start else 1)
+    return list(grid.filled(Row(line, [*map(_text, values)]) for line, values in numbered))
 
 
 def _text(value: object) -> str:

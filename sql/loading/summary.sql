@@ -4,10 +4,11 @@ WITH rated_users AS (SELECT DISTINCT user_id FROM recsql.rating_rows),
 rated_items AS (SELECT DISTINCT item_id FROM recsql.rating_rows)
 
 SELECT
-    (SELECT count(*) FROM (SELECT DISTINCT user_id, item_id FROM recsql.rating_rows)) AS pairs,
     count(*) AS all_rows,
     min(rating) AS low,
     max(rating) AS high,
+    min(rated_at)::DATE::VARCHAR AS first_day,
+    max(rated_at)::DATE::VARCHAR AS last_day,
     (SELECT count(*) FROM rated_users) AS users,
     (SELECT count(*) FROM rated_items) AS items,
     (SELECT count(*) FROM recsql.users) AS described_users,

@@ -1,0 +1,10 @@
+-- Whether some of _new_ids(id) differ only in case, a final full stop or ".0", or how accents are
+-- stored. No row if none do; otherwise one such pair, and the number of such groups.
+WITH groups AS (
+    SELECT min(id) AS one, max(id) AS other
+    FROM (SELECT DISTINCT id FROM _new_ids)
+    GROUP BY regexp_replace(lower(nfc_normalize(id)), '\.0?$', '')
+    HAVING count(*) > 1
+)
+
+SELECT one, other, count(*) OVER () FROM groups ORDER BY one LIMIT 1;
