@@ -6,30 +6,30 @@ from scipy.sparse import csr_array
 from recsql.arrays import Doubles, Floats, Shard
 from recsql.matrix import Matrix
 
-_NEGLIGIBLE = 1e-6
+POWER_STEPS = 3
+SPARE_RANK = 8
+_NEGLIGIBLE = 1e-6  # of the largest squared singular value, where float32 runs out
 
 
 def pattern_svd(
-    matrix: Matrix,
-    transposed: Matrix,
-    row_weights: Floats,
-    column_weights: Floats,
-    rank: int,
-    seed: int,
-) -> Floats:
-    """U·S of the truncated SVD of the matrix with row weight × column weight for each entry.
+    matrix: Matrix, transposed: Matrix, damping: float, rank: int, seed: int
+) -> tuple[Floats, Floats]:
+    """U·S and V·S of a truncated SVD, by subspace iteration. The matrix's values are ignored:
 
-    Found by subspace iteration from a random start.
+    an entry counts as (entries in its row × entries in its column) ^ −damping.
     """
-    random = np.random.default_rng(seed)
-    right = random.standard_normal((matrix.n_columns, rank + 8), np.float32)
-    for _ in range(3):
-        left = row_weights[:, None] * _times(matrix, column_weights[:, None] * right)
-        right = column_weights[:, None] * _times(transposed, row_weights[:, None] * left)
-        axes, lengths = principal_axes(right)
-        right = right @ (axes / lengths).astype(np.float32)
-    left = row_weights[:, None] * _times(matrix, column_weights[:, None] * right)
-    return left @ principal_axes(left)[0][:, :rank].astype(np.float32)
+    rows, columns = (
+        np.maximum(side.counts, 1).astype(np.float32)[:, None] ** -damping
+        for side in (matrix, transposed)
+    )
+    shape = (matrix.n_columns, min(rank + SPARE_RANK, matrix.n_columns))
+    right = np.random.default_rng(seed).standard_normal(shape, np.float32)
+    for _ in range(POWER_STEPS):
+        left = _orthonormal(rows * _times(matrix, columns * right))
+        right = columns * _times(transposed, rows * left)
+    axes, values = (part[..., :rank].astype(np.float32) for part in principal_axes(right))
+    right = right @ axes
+    return rows * _times(matrix, columns * right) / values, right
 
 
 def principal_axes(table: Floats) -> tuple[Doubles, Doubles]:
@@ -39,17 +39,22 @@ def principal_axes(table: Floats) -> tuple[Doubles, Doubles]:
     return axes[:, kept], np.sqrt(squares[kept])
 
 
-def balance(left: Floats, right: Floats, rank: int) -> tuple[Floats, Floats]:
-    """A and B such that left·A and right·B are U·√S and V·√S in the truncated SVD of left·rightᵀ."""
-    left_axes, left_lengths = principal_axes(left)
-    right_axes, right_lengths = principal_axes(right)
-    core = (left_axes * left_lengths).T @ (right_axes * right_lengths)
+def balanced(left: Floats, right: Floats, rank: int) -> tuple[Floats, Floats]:
+    """U·√S and V·√S of the truncated SVD of left · rightᵀ, which is never formed."""
+    left_axes, left_values = principal_axes(left)
+    right_axes, right_values = principal_axes(right)
+    core = (left_axes * left_values).T @ (right_axes * right_values)
     u, values, vt = np.linalg.svd(core, full_matrices=False)
     roots = np.sqrt(values[:rank])
     return (
-        ((left_axes / left_lengths) @ u[:, :rank] * roots).astype(np.float32),
-        ((right_axes / right_lengths) @ vt[:rank].T * roots).astype(np.float32),
+        left @ ((left_axes / left_values) @ u[:, :rank] * roots).astype(np.float32),
+        right @ ((right_axes / right_values) @ vt[:rank].T * roots).astype(np.float32),
     )
+
+
+def _orthonormal(table: Floats) -> Floats:
+    axes, values = principal_axes(table)
+    return table @ (axes / values).astype(np.float32)
 
 
 def _times(matrix: Matrix, table: Floats) -> Floats:

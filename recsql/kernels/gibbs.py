@@ -1,131 +1,194 @@
-"""Gibbs updates of one side's vectors, given the other side's."""
+"""Gibbs updates of one side's vectors, given the other side's.
 
-from statistics import NormalDist
-from typing import NamedTuple
+Rows are worked on in groups that fill 16 lanes: from 16 short rows with a lane each, to one long
+row with a run of all 16. A row's result does not depend on the rows it is grouped with.
+"""
+
+from typing import Any
 
 import numpy as np
 from numba import njit
 
 from recsql.arrays import Floats, Ints, Longs
-from recsql.kernels.lanes import WIDTH, add_product, load, spread, store, total, transpose_tile
+from recsql.kernels.lanes import (
+    WIDTH,
+    clip,
+    load,
+    root,
+    run_totals,
+    spread,
+    store,
+    transpose_tile,
+    uniform,
+)
 from recsql.kernels.sparse import mix
 
-# Tables of the normal distribution: a look-up is many times faster than erf or its inverse.
-_POINTS = 4096
-_REACH = 4.0
-_QUANTILE = np.float32([NormalDist().inv_cdf((k + 0.5) / _POINTS) for k in range(_POINTS)])
-_PLACE = np.searchsorted(_QUANTILE[:-1], np.linspace(-_REACH, _REACH, _POINTS)).astype(np.float32)
+ENTRIES_PER_LANE = 16
 
 
-class Design(NamedTuple):
-    """What the columns contribute. Entry (row, c) is a noisy offset[c] + row · vectors[c] / scale[c],
-    whose noise has the deviation 1 / (the row's scale × scale[c]).
-
-    `vectors` has a multiple of 16 columns.
-    """
-
-    vectors: Floats
-    offset: Floats
-    scale: Floats
-
-
-@njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "nnan", "nsz"})
-def sample_rows(
-    indptr: Longs,
+@njit(cache=True, nogil=True, error_model="numpy")
+def redraw_rows(
     columns: Ints,
     levels: Floats,
+    firsts: Longs,
+    counts: Longs,
+    order: Longs,
     rows: Floats,
-    prior: Floats,
+    centres: Floats,
     scales: Floats,
-    vectors: Floats,
-    offset: Floats,
-    column_scales: Floats,
-    lower: Floats,
-    upper: Floats,
-    relax: float,
     key: int,
+    vectors: Floats,
+    offsets: Floats,
+    column_scales: Floats,
+    edges: Floats,
+    relaxation: float,
 ) -> tuple[Floats, Floats, Floats]:
-    """Redraw each row, whose prior is N(prior, I), one coordinate at a time.
+    """Redraw each row x, whose prior is N(centre, I), one coordinate at a time.
 
-    Returns the draws, the conditional means they were drawn around, and each row's squared error.
+    A row has `counts` entries from `firsts`, and `order` lists the rows from shortest to longest.
+    An entry at level l in column c says that edges[l] < z < edges[l + 1], where
+
+        z = offsets[c] + (x · vectors[c] + N(0, 1) / the row's scale) / column_scales[c]
+
+    `vectors` has a multiple of 16 columns, and ends with a row of zeros. Returns the draws, the
+    conditional means they were drawn around, and each row's sum of (noise × column scale)².
     """
     n_rows, size = rows.shape
-    longest = 0
-    for row in range(n_rows):
-        longest = max(longest, indptr[row + 1] - indptr[row])
-    longest += 2 * WIDTH
-    design = _aligned(size * longest)
-    residual = _aligned(longest)
-    starts = np.zeros(WIDTH, np.int64)
-    draws, means = np.empty_like(rows), np.empty_like(rows)
-    errors = np.empty(n_rows, np.float32)
-    pull, fresh = np.float32(relax), np.float32(np.sqrt(1 - relax * relax))
-    blank = len(offset) * size
+    draws, means, errors = np.empty_like(rows), np.empty_like(rows), np.empty_like(scales)
+    room = max(counts[order[-1]] if n_rows else 0, ENTRIES_PER_LANE * WIDTH) + WIDTH
+    design, noise = _aligned(size * room), _aligned(room)
+    state, centre = _aligned(size * WIDTH), _aligned(size * WIDTH)
+    scale, low, high = _aligned(WIDTH), _aligned(WIDTH), _aligned(WIDTH)
+    starts, places = np.empty(WIDTH, np.int64), np.empty(WIDTH, np.int64)
+    ends = np.empty(WIDTH, np.int64)
+    row_keys, entry_keys = np.empty(WIDTH, np.uint32), np.empty(WIDTH, np.uint32)
 
-    for row in range(n_rows):
-        first, count = indptr[row], indptr[row + 1] - indptr[row]
-        span = (count + WIDTH - 1) // WIDTH * WIDTH
-        stream = mix(np.uint64(key + row))
-        scale = scales[row]
+    stop = 0
+    while stop < n_rows:
+        first = stop
+        stop, run = _next_group(counts, order, first)
+        span = (counts[order[stop - 1]] + run - 1) // run * WIDTH
+        for lane in range(WIDTH):
+            row = order[min(first + lane // run, stop - 1)]
+            starts[lane], scale[lane] = row * size, scales[row]
+            places[lane], ends[lane] = firsts[row] + lane % run, firsts[row] + counts[row]
+            bits = mix(np.uint64(key + row))
+            row_keys[lane], entry_keys[lane] = bits, mix(bits + np.uint64(lane % run))
+        for k in range(0, size, WIDTH):
+            transpose_tile(rows, starts, k, state, k * WIDTH, WIDTH)
+            transpose_tile(centres, starts, k, centre, k * WIDTH, WIDTH)
+        sharpness = load(scale, 0)
+
+        # Gather the columns' vectors, a coordinate to a line, and draw each entry's noise.
         for tile in range(0, span, WIDTH):
             for lane in range(WIDTH):
-                inside = tile + lane < count
-                starts[lane] = columns[np.uint64(first + tile + lane)] * size if inside else blank
+                place = places[lane] + tile // WIDTH * run
+                if place < ends[lane]:
+                    column = np.uint32(columns[np.uint64(place)])
+                    level = np.uint32(levels[np.uint64(place)])
+                    starts[lane] = column * size
+                    low[lane] = (edges[level] - offsets[column]) * column_scales[column]
+                    high[lane] = (edges[level + 1] - offsets[column]) * column_scales[column]
+                else:
+                    starts[lane], low[lane], high[lane] = vectors.size - size, 0, 0
             for k in range(0, size, WIDTH):
                 transpose_tile(vectors, starts, k, design, k * span + tile, span)
-            even, odd = spread(0.0), spread(0.0)
+            even = odd = spread(0.0)
             for k in range(0, size, 2):
-                at = k * span + tile
-                even = add_product(even, load(design, at), spread(rows[row, np.uint64(k)]))
-                odd = add_product(odd, load(design, at + span), spread(rows[row, np.uint64(k + 1)]))
-            store(residual, tile, add_product(even, odd, spread(1.0)))
+                even = even + load(design, k * span + tile) * load(state, k * WIDTH)
+                odd = odd + load(design, (k + 1) * span + tile) * load(state, (k + 1) * WIDTH)
+            below = (load(low, 0) - (even + odd)) * sharpness
+            above = (load(high, 0) - (even + odd)) * sharpness
+            store(noise, tile, truncated_normal(below, above, uniform(entry_keys, tile)))
 
-        for entry in range(count):
-            place = np.uint64(first + entry)
-            column, level = np.uint32(columns[place]), np.uint32(levels[place])
-            weight = column_scales[column]
-            score = residual[np.uint64(entry)] + weight * offset[column]
-            low, high = weight * lower[level] - score, weight * upper[level] - score
-            bits = mix(stream + np.uint64(entry))
-            residual[np.uint64(entry)] = _truncated_normal(scale * low, scale * high, bits)
-
-        change, previous = spread(0.0), 0
-        for k in range(size):
-            slope, curvature = spread(0.0), spread(0.0)
-            for tile in range(0, span, WIDTH):
-                left = add_product(load(residual, tile), change, load(design, previous + tile))
-                store(residual, tile, left)
-                along = load(design, k * span + tile)
-                slope = add_product(slope, along, left)
-                curvature = add_product(curvature, along, along)
-            variance = np.float32(1) / (np.float32(1) + scale * scale * total(curvature))
-            old = rows[row, k]
-            step = (scale * total(slope) + prior[row, k] - old) * variance
-            normal = _QUANTILE[mix(stream - np.uint64(k + 1)) % np.uint64(_POINTS)]
-            move = step + pull * step + fresh * np.sqrt(variance) * normal
-            means[row, k], draws[row, k] = old + step, old + move
-            change, previous = spread(-scale * move), k * span
-
-        squares = spread(0.0)
-        for tile in range(0, span, WIDTH):
-            left = add_product(load(residual, tile), change, load(design, previous + tile))
-            squares = add_product(squares, left, left)
-        errors[row] = total(squares) / (scale * scale)
+        squares = _redraw_coordinates(
+            design, noise, span, run, state, centre, size, sharpness, row_keys, relaxation
+        )
+        store(low, 0, squares / (sharpness * sharpness))
+        for member in range(stop - first):
+            row, lane = order[first + member], member * run
+            errors[row] = low[lane]
+            for k in range(size):
+                at = np.uint64(k * WIDTH + lane)
+                draws[row, k], means[row, k] = state[at], centre[at]
     return draws, means, errors
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _truncated_normal(low: np.float32, high: np.float32, bits: np.uint64) -> np.float32:
-    """A standard normal between `low` and `high`, by inverting its distribution function."""
-    start, stop = _place(low), _place(high)
-    uniform = np.float32(np.int32(bits >> np.uint64(40))) * np.float32(2.0**-24)
-    return min(max(_QUANTILE[np.uint32(start + uniform * (stop - start))], low), high)
+@njit(cache=True, nogil=True)
+def _next_group(counts: Longs, order: Longs, first: int) -> tuple[int, int]:
+    """Where the group that starts at `order[first]` stops, and the lanes that each row gets."""
+    run = 1
+    while run < WIDTH and counts[order[first]] > run * ENTRIES_PER_LANE:
+        run *= 2
+    stop, limit = first + 1, min(len(order), first + WIDTH // run)
+    while stop < limit and counts[order[stop]] <= run * ENTRIES_PER_LANE:
+        stop += 1
+    return stop, run
 
 
-@njit(cache=True, nogil=True, inline="always")
-def _place(x: np.float32) -> np.float32:
-    point = x * np.float32((_POINTS - 1) / (2 * _REACH)) + np.float32(_POINTS / 2)
-    return _PLACE[np.uint32(min(max(np.float32(0), point), np.float32(_POINTS - 1)))]
+@njit(cache=True, nogil=True)
+def _redraw_coordinates(
+    design: Floats,
+    noise: Floats,
+    span: int,
+    run: int,
+    state: Floats,
+    centre: Floats,
+    size: int,
+    sharpness: Any,
+    keys: Any,
+    relaxation: float,
+) -> Any:
+    """Leave the draws in `state` and their means in `centre`; return the noise's sum of squares.
+
+    With Adler's over-relaxation a, a coordinate x whose conditional is N(m, s²) moves to
+    m + a·(m − x) + √(1 − a²)·s·e. Here e is a sum of three uniforms, of mean 0 and variance 1.
+    """
+    fresh = np.sqrt(1 - relaxation * relaxation)
+    change, previous = spread(0.0), 0
+    for k in range(size):
+        slope = curvature = spread(0.0)
+        for tile in range(0, span, WIDTH):
+            left = load(noise, tile) - change * load(design, previous + tile)
+            store(noise, tile, left)
+            along = load(design, k * span + tile)
+            slope, curvature = slope + along * left, curvature + along * along
+        variance = 1 / (1 + sharpness * sharpness * run_totals(curvature, run))
+        old = load(state, k * WIDTH)
+        step = (sharpness * run_totals(slope, run) + (load(centre, k * WIDTH) - old)) * variance
+        three = uniform(keys, 3 * k) + uniform(keys, 3 * k + 1) + uniform(keys, 3 * k + 2)
+        move = (1 + relaxation) * step + fresh * root(variance) * (2 * three - 3)
+        store(state, k * WIDTH, old + move)
+        store(centre, k * WIDTH, old + step)
+        change, previous = sharpness * move, k * span
+    squares = spread(0.0)
+    for tile in range(0, span, WIDTH):
+        left = load(noise, tile) - change * load(design, previous + tile)
+        squares = squares + left * left
+    return run_totals(squares, run)
+
+
+@njit(cache=True, nogil=True)
+def truncated_normal(low: Any, high: Any, share: Any) -> Any:
+    """The quantile at `share` of the standard normal cut to [low, high], in each lane.
+
+    Φ⁻¹(p) is a polynomial fitted in ⁸√p − ⁸√(1 − p), which needs no logarithm.
+    """
+    start = _normal_below(low)
+    p = clip(start + share * (_normal_below(high) - start), spread(0.0), spread(1.0))
+    t = root(root(root(p))) - root(root(root(1 - p)))
+    return clip(t * (5.453287 + t * t * (1.361185 * t * t - 0.872196)), low, high)
+
+
+@njit(cache=True, nogil=True)
+def _normal_below(x: Any) -> Any:
+    """Φ(x) within 0.0006: the odds against are ((1 − y) / (1 + y))³², for a fitted cubic y."""
+    x = clip(x, spread(-4.5), spread(4.5))
+    y = x * (0.025028 + 0.00105866 * x * x)
+    odds = (1 - y) / (1 + y)
+    for _ in range(5):
+        odds = odds * odds
+    return 1 / (1 + odds)
 
 
 @njit(cache=True, nogil=True)

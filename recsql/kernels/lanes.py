@@ -1,14 +1,16 @@
 """Sixteen floats as one numba value, for loops too short for the compiler to vectorise.
 
 LLVM maps them to whatever registers the processor has. Arrays must be C-contiguous float32, and
-are addressed by flat position, unchecked.
+are addressed by flat position, unchecked. Lanes take + − × / with lanes, or with a number.
 """
 
+import operator
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, models, register_model
+from numba.core.cgutils import get_or_insert_function
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 WIDTH = 16
 
@@ -39,6 +41,36 @@ def _shuffle(builder: Any, first: Any, second: Any, order: list[int]) -> Any:
     return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_INDEX, WIDTH), order))
 
 
+def _spread(builder: Any, number: Any) -> Any:
+    empty = ir.Constant(ir.VectorType(number.type, WIDTH), None)
+    one = builder.insert_element(empty, number, _INDEX(0))
+    return _shuffle(builder, one, one, [0] * WIDTH)
+
+
+def _define(operation: Any, instruction: str) -> None:
+    @type_callable(operation)
+    def result(context: Any) -> Any:
+        return lambda first, second: _LANES if _LANES in (first, second) else None
+
+    @lower_builtin(operation, _LanesType, _LanesType)
+    @lower_builtin(operation, _LanesType, types.Number)
+    @lower_builtin(operation, types.Number, _LanesType)
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        operands = [
+            value
+            if kind == _LANES
+            else _spread(builder, context.cast(builder, value, kind, types.float32))
+            for value, kind in zip(values, signature.args, strict=True)
+        ]
+        return getattr(builder, instruction)(*operands, flags=["contract"])
+
+
+_define(operator.add, "fadd")
+_define(operator.sub, "fsub")
+_define(operator.mul, "fmul")
+_define(operator.truediv, "fdiv")
+
+
 @intrinsic
 def load(typing: Any, array: Any, at: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -60,8 +92,7 @@ def spread(typing: Any, number: Any) -> Any:
     """The number in every lane."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        one = builder.insert_element(ir.Constant(_VECTOR, None), values[0], _INDEX(0))
-        return _shuffle(builder, one, one, [0] * WIDTH)
+        return _spread(builder, values[0])
 
     return _LANES(types.float32), build
 
@@ -89,6 +120,60 @@ def total(typing: Any, lanes: Any) -> Any:
         return builder.extract_element(sums, _INDEX(0))
 
     return types.float32(_LANES), build
+
+
+@intrinsic
+def run_totals(typing: Any, lanes: Any, length: Any) -> Any:
+    """In each lane, the sum of its run of `length` lanes: 1, 2, 4, 8 or 16."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        sums, length = values
+        for half in (1, 2, 4, 8):
+            order = [lane ^ half for lane in range(WIDTH)]
+            wider = builder.fadd(sums, _shuffle(builder, sums, sums, order))
+            sums = builder.select(builder.icmp_signed(">", length, length.type(half)), wider, sums)
+        return sums
+
+    return _LANES(_LANES, types.intp), build
+
+
+@intrinsic
+def root(typing: Any, lanes: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = ir.FunctionType(_VECTOR, [_VECTOR])
+        return builder.call(
+            get_or_insert_function(builder.module, kind, "llvm.sqrt.v16f32"), values
+        )
+
+    return _LANES(_LANES), build
+
+
+@intrinsic
+def clip(typing: Any, lanes: Any, low: Any, high: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        lanes, low, high = values
+        lanes = builder.select(builder.fcmp_ordered(">", lanes, low), lanes, low)
+        return builder.select(builder.fcmp_ordered("<", lanes, high), lanes, high)
+
+    return _LANES(_LANES, _LANES, _LANES), build
+
+
+@intrinsic
+def uniform(typing: Any, keys: Any, counter: Any) -> Any:
+    """Numbers between 0 and 1, hashed by MurmurHash3's finaliser from 16 uint32 keys and a count."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = ir.VectorType(_INDEX, WIDTH)
+        bits = builder.load(_address(context, builder, keys, values[0], _INDEX(0)), align=4)
+        step = builder.mul(builder.trunc(values[1], _INDEX), _INDEX(0x9E3779B9))
+        bits = builder.add(builder.bitcast(bits, kind), _spread(builder, step))
+        for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35)):
+            bits = builder.xor(bits, builder.lshr(bits, kind([shift] * WIDTH)))
+            bits = builder.mul(bits, kind([factor] * WIDTH))
+        whole = builder.sitofp(builder.lshr(bits, kind([8] * WIDTH)), _VECTOR)
+        return builder.fmul(whole, _VECTOR([2.0**-24] * WIDTH))
+
+    return _LANES(keys, types.intp), build
 
 
 @intrinsic

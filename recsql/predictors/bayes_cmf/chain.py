@@ -1,96 +1,78 @@
-"""The Gibbs sampler. A vector is a bias followed by factors."""
-
-from itertools import pairwise
-from typing import Any
+"""The Gibbs sampler over both sides."""
 
 import numpy as np
 
-from recsql.arrays import Floats, Ints, Shard, Triples
-from recsql.kernels.gibbs import sample_rows
+from recsql.arrays import Doubles, Floats, Shard, Triples
 from recsql.kernels.sparse import drawn
+from recsql.lowrank import pattern_svd
+from recsql.parallel import thread_map
 from recsql.predictors.bayes_cmf.features import describe
 from recsql.predictors.bayes_cmf.levels import Levels
-from recsql.predictors.bayes_cmf.prior import Prior
-from recsql.training import Side, Training
+from recsql.predictors.bayes_cmf.population import Draw, Population, numbering
+from recsql.predictors.bayes_cmf.prior import Prior, expected_variances
+from recsql.training import Training
 
-RELAXATION = 0.6
-SAMPLE = 20_000
-
-
-class Population:
-    """The users, or the items, that have ratings, numbered without gaps."""
-
-    def __init__(self, data: Training, side: Side, levels: Levels, vectors: Floats) -> None:
-        matrix, other = data.matrix(side), data.matrix("item" if side == "user" else "user")
-        self.rated = np.flatnonzero(matrix.counts)
-        self.counts = matrix.counts[self.rated]
-        self.matrix = matrix.transform(
-            _recoded, np.cumsum(other.counts > 0, dtype="i4") - 1, levels
-        )
-        self.bounds = np.searchsorted(self.rated, matrix.bounds).tolist()
-        self.features = describe(data, side)
-        self.prior = Prior(self.features.rated, vectors.shape[1])
-        self.vectors = self.means = vectors[self.rated]
-        self.scales = np.ones(len(self.rated), np.float32)
+PATTERN_DAMPING = 0.3
+EMB = lambda size: 32 + 2 * size
+SAMPLE = 16_000
+INIT = 1.3
+SWEEPS_PER_CUTS = 3
 
 
 class Chain:
-    def __init__(self, data: Training, users: Floats, items: Floats) -> None:
-        self.random = np.random.default_rng([data.seed, data.n_ratings])
-        self.levels = Levels.of(data.by_user)
-        self.users = Population(data, "user", self.levels, users)
-        self.items = Population(data, "item", self.levels, items)
-        self.precision = 1.5
+    """Starts from the last draws of an earlier chain, or else from random vectors."""
+
+    def __init__(
+        self, data: Training, levels: Levels, size: int, start: tuple[Draw, Draw] | None
+    ) -> None:
+        self._random = np.random.default_rng([data.seed, start is None])
+        matrices = (data.by_user, data.by_item)
+        patterns = pattern_svd(*matrices, PATTERN_DAMPING, EMB(size), data.seed)
+        attributes = (data.attributes("user"), data.attributes("item"))
+        self.used_attributes = any(table is not None for table in attributes)
+        self.sides = []
+        for side, random in enumerate(self._random.spawn(2)):
+            own, other = matrices[side], matrices[1 - side]
+            features = describe(own.counts, patterns[side], attributes[side], data.seed)
+            first = start[side] if start else _random_draw(own.n_rows, size, random)
+            self.sides.append(Population(own, other, levels, Prior(features, size, random), first))
+
         parts = data.by_user.map(_sampled, SAMPLE / data.n_ratings, data.seed + 1)
         self.sample = Triples(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+        self._sample_users = numbering(data.by_user)[self.sample.users]
+        self._sample_items = numbering(data.by_item)[self.sample.items]
+        self._shares_below = levels.shares_below(self.sample.values)
+        self.sweeps = 0
 
     def sweep(self) -> None:
-        self._redraw(self.users, self.items)
-        self._redraw(self.items, self.users)
+        users, items = self.sides
+        if self.sweeps % SWEEPS_PER_CUTS == 0:
+            self.cuts = self._matching_cuts()
+        centres = thread_map(Prior.redraw, [(side.prior, side.vectors) for side in self.sides])
+        users.redraw(centres[0], items, self.cuts)
+        items.redraw(centres[1], users, self.cuts)
+        self.sweeps += 1
 
-    def refit_cuts(self) -> None:
-        users = self.users.vectors[np.searchsorted(self.users.rated, self.sample.users)]
-        items = self.items.vectors[np.searchsorted(self.items.rated, self.sample.items)]
-        scores = users[:, 0] + items[:, 0] + np.einsum("ij,ij->i", users[:, 1:], items[:, 1:])
-        numbers = self.levels.number(self.sample.values)
-        self.levels = self.levels.refitted(numbers, scores, self.precision**0.5)
-
-    def _redraw(self, own: Population, other: Population) -> None:
-        own.prior.redraw(own.vectors, self.random)
-        design = other.vectors.copy()
-        design[:, 0] = 1
-        root = own.prior.root
-        gram = design.T @ (design * other.counts.astype(np.float32)[:, None])
-        basis = root @ np.linalg.eigh(root.T @ gram @ root)[1][:, ::-1]
-        inverse = np.linalg.inv(basis).T
-        basis = basis.astype(np.float32)
-        turned = np.zeros((len(design) + 1, len(basis)), np.float32)
-        np.matmul(design, basis, out=turned[:-1])
-        rows = own.vectors @ inverse.astype(np.float32)
-        centres = own.prior.features @ (own.prior.weights @ inverse).astype(np.float32)
-        scales = own.scales * np.float32(self.precision**0.5)
-        key = int(self.random.integers(2**62))
-        each = [(rows[a:b], centres[a:b], scales[a:b], key + a) for a, b in pairwise(own.bounds)]
-        edges = self.levels.edges.astype(np.float32)
-        shared = (turned, other.vectors[:, 0].copy(), other.scales, edges[:-1], edges[1:])
-        parts = own.matrix.map(_redraw_shard, *shared, each=each)
-        draws, means, errors = (np.concatenate(part) for part in zip(*parts, strict=True))
-        own.vectors, own.means = draws @ basis.T, means @ basis.T
-        self.precision = self.random.gamma(1 + own.counts.sum() / 2) / (0.5 + errors.sum() / 2)
+    def _matching_cuts(self) -> Doubles:
+        """The cuts at which ratings simulated for the sample fill each level as the real ones do."""
+        users, items = self.sides
+        at_users, at_items = self._sample_users, self._sample_items
+        scores = _scores(users.vectors.take(at_users, 0), items.vectors.take(at_items, 0))
+        noise = self._random.standard_normal((max(1, SAMPLE // len(scores)), len(scores)), "f4")
+        latent = np.sort(scores + noise / (users.scales[at_users] * items.scales[at_items]), None)
+        return latent[(self._shares_below * len(latent)).astype(int)].astype(np.float64)
 
 
-def _recoded(shard: Shard, numbers: Ints, levels: Levels) -> Shard:
-    values = levels.number(shard.values).astype(np.float32)
-    return shard._replace(columns=numbers[shard.columns], values=values)
+def _scores(users: Floats, items: Floats) -> Floats:
+    return users[:, 0] + items[:, 0] + np.einsum("ij,ij->i", users[:, 1:], items[:, 1:])
+
+
+def _random_draw(rows: int, size: int, random: np.random.Generator) -> Draw:
+    # A wide start: a factor that starts narrow takes hundreds of sweeps to grow.
+    vectors = random.normal(0, np.sqrt(INIT * expected_variances(size)), (rows, size))
+    return Draw(vectors.astype(np.float32), np.ones(rows, np.float32))
 
 
 def _sampled(shard: Shard, share: float, seed: int) -> Triples:
     kept = shard.keep(drawn(shard.rows(), shard.columns, share, seed))
     return Triples(kept.rows(), kept.columns, kept.values)
-
-
-def _redraw_shard(
-    shard: Shard, rows: Floats, centres: Floats, scales: Floats, key: int, *shared: Any
-) -> tuple[Floats, Floats, Floats]:
-    entries = (np.unique(shard.indptr), shard.columns, shard.values)
-    return sample_rows(*entries, rows, centres, scales, *shared, RELAXATION, key)

@@ -1,47 +1,104 @@
-"""What is known of a user or item apart from the values of its ratings."""
+"""What is known of users or items apart from the values of their ratings."""
 
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from recsql.arrays import Doubles, Floats, Longs
-from recsql.lowrank import pattern_svd
-from recsql.training import Side, Training
+from recsql.arrays import Doubles, Floats, Ints, Longs
+from recsql.attributes import Attributes, coupled_embedding
+from recsql.attributes.coupling import value_matrix
 
-PATTERN_DIMENSIONS = 32
+EMBEDDING_DIMENSIONS = 32
 NEWCOMER_SHARE = 0.1
+GUESS_RIDGE = 3.0
+POS = 1
+VAL = 1
+EXTRA = 0
 
 
 class Features(NamedTuple):
-    """`rated` has a row for each user or item with ratings; `unknown` stands for any other."""
+    """Numbers, and weights on attribute values, for the rows with ratings and for those without."""
 
     rated: Floats
-    unknown: Floats
+    unrated: Floats
+    rated_values: csr_array
+    unrated_values: csr_array
+    attribute_of: Ints
+    block_of: Ints  # for each column of numbers, which kind of feature it is
 
 
-def describe(data: Training, side: Side) -> Features:
-    own, other = data.matrix(side), data.matrix("item" if side == "user" else "user")
-    rated = np.flatnonzero(own.counts)
-    counts = own.counts[rated]
-    weights = np.maximum(own.counts, 1).astype(np.float32) ** -0.5
-    ones = np.ones(other.n_rows, np.float32)
-    pattern = pattern_svd(own, other, weights, ones, PATTERN_DIMENSIONS, data.seed)[rated]
-    blocks = [np.ones((len(rated), 1)), _standard(np.log(counts)[:, None]), _standard(pattern)]
-    table = np.hstack(blocks, dtype=np.float32)
-    return Features(table, (_likeness_to_unrated(counts) @ table).astype(np.float32))
+def describe(counts: Longs, pattern: Floats, attributes: Attributes | None, seed: int) -> Features:
+    """The features of one side. `pattern` embeds who rated what.
+
+    A row without ratings has no pattern or count, so those are guessed from its attributes.
+    """
+    rated = counts > 0
+    given = [np.ones((len(counts), 1), np.float32)]
+    values, attribute_of = csr_array((len(counts), 0), dtype=np.float32), np.empty(0, np.int32)
+    if attributes is not None:
+        held = _held_values(attributes)
+        embedding = coupled_embedding(attributes, EMBEDDING_DIMENSIONS, seed)
+        given += [
+            _standard(block, rated)
+            for block in (embedding, _positions(attributes, held)[:, : 99 * POS])
+        ]
+        holders = np.bincount(attributes.values, minlength=attributes.n_values)
+        shared = np.flatnonzero((holders > 1) & (rated @ held > 0) & (VAL > 0))
+        values, attribute_of = held[:, shared], attributes.attribute_of[shared]
+    activity = np.log(counts[rated], dtype=np.float32)[:, None]
+    if EXTRA:
+        activity = np.hstack([activity, 3 * np.exp(-activity / 2)])
+    observed = [_standard(block, slice(None)) for block in (activity, pattern[rated])]
+
+    known, seen = np.hstack(given), np.hstack(observed)
+    guess = _ridge(known[rated], seen, likeness_to_unrated(counts[rated]))
+    widths = [block.shape[1] for block in given + observed]
+    return Features(
+        np.hstack([known[rated], seen]),
+        np.hstack([known[~rated], known[~rated] @ guess]),
+        values[np.flatnonzero(rated)],
+        values[np.flatnonzero(~rated)],
+        attribute_of,
+        np.repeat(np.arange(len(widths), dtype=np.int32), widths),
+    )
 
 
-def _likeness_to_unrated(counts: Longs) -> Doubles:
-    """How much each rated row says about the rows that the next ratings will bring in.
+def likeness_to_unrated(counts: Longs) -> Floats:
+    """How much each row says about the rows that have no ratings yet, but will get some.
 
     Those are of two kinds: the long tail, which by Good and Turing's estimate draws as many
-    ratings as the rows rated once did, and newcomers, which resemble any rating's row.
+    ratings as the rows rated once did, and newcomers, which resemble the row of any rating.
     """
     weights = (counts == 1) + NEWCOMER_SHARE * counts
-    return weights / weights.sum()
+    return (weights / weights.sum()).astype(np.float32)
 
 
-def _standard(block: Floats) -> Floats:
-    """Centred, with rows of mean square length 1."""
-    centred = block - block.mean(axis=0)
-    return centred / (np.sqrt(np.sum(centred**2) / len(block)) + 1e-3)
+def _held_values(attributes: Attributes) -> csr_array:
+    """Objects × values. The weights on one attribute's values make a vector of length 1."""
+    owners = attributes.owners().astype(np.int64)
+    sets = owners * len(attributes.names) + attributes.attribute_of[attributes.values]
+    sizes = np.unique(sets, return_counts=True)[1]
+    return value_matrix(attributes, np.repeat(sizes**-0.5, sizes).astype(np.float32))
+
+
+def _positions(attributes: Attributes, held: csr_array) -> Floats:
+    """A column for each number or date: how far the object is above its median."""
+    ordered = np.unique(attributes.attribute_of[np.isfinite(attributes.position)])
+    above = np.nan_to_num(attributes.position - 0.5)
+    return held @ (above[:, None] * (attributes.attribute_of[:, None] == ordered))
+
+
+def _standard(block: Floats, rows: np.ndarray | slice) -> Floats:
+    """Centred on the given rows, and scaled to give them a mean square length of about 1."""
+    centred = block - block[rows].mean(axis=0, dtype=np.float64).astype(np.float32)
+    length = np.sqrt(np.sum(centred[rows] ** 2, axis=1).mean())
+    return centred / length if length > 1e-4 else np.zeros_like(block)
+
+
+def _ridge(inputs: Floats, targets: Floats, weights: Floats) -> Floats:
+    """Weighted ridge regression. The first input is the constant, and is not shrunk."""
+    weighted = inputs.T * weights
+    penalty: Doubles = np.full(len(weighted), GUESS_RIDGE * (weights @ weights), np.float64)
+    penalty[0] = 0
+    return np.linalg.solve(weighted @ inputs + np.diag(penalty), weighted @ targets).astype("f4")
