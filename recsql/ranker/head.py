@@ -1,9 +1,9 @@
 """Weights between the head items, from their overlaps G. Row j, column i is the link j → i."""
 
 import numpy as np
-from scipy.linalg import lapack, qr
 
 from recsql.arrays import Floats
+from recsql.ranker.algebra import inverse, product
 
 # Popular items are held back a little more, as dropping ratings at random would do.
 POPULARITY_PENALTY = 0.4
@@ -20,14 +20,10 @@ def regression(overlap: Floats, penalty: float) -> Floats:
 
     With P = (G + diag(penalties))⁻¹, the weight of j → i is −P[j, i] / P[i, i].
     """
-    matrix = overlap.copy()
-    np.fill_diagonal(matrix, overlap.diagonal() + penalties(overlap.diagonal(), penalty))
-    # LAPACK works in place on the transpose, and fills one triangle.
-    factor, _ = lapack.spotrf(matrix.T, lower=True, overwrite_a=True)
-    triangle, _ = lapack.spotri(factor, lower=True, overwrite_c=True)
-    weights = triangle.T.copy()
-    weights += triangle
-    weights /= -triangle.diagonal()
+    penalised = overlap.copy()
+    np.fill_diagonal(penalised, overlap.diagonal() + penalties(overlap.diagonal(), penalty))
+    weights = inverse(penalised)
+    weights /= -weights.diagonal()
     np.fill_diagonal(weights, 0)
     return weights
 
@@ -41,8 +37,8 @@ def tastes(overlap: Floats, penalty: float, rank: int) -> tuple[Floats, Floats]:
     scale = np.sqrt(overlap.diagonal() + np.float32(penalty / 10))[:, None]
     image = overlap[:, : rank + SPARE_VECTORS] / scale
     for _ in range(SUBSPACE_ITERATIONS):
-        basis, _ = qr(image, mode="economic", check_finite=False)
-        image = overlap @ (basis / scale) / scale
+        basis = np.linalg.qr(image).Q
+        image = product(overlap, basis / scale) / scale
     values, axes = np.linalg.eigh(basis.T @ image)
     values, vectors = values[-rank:], basis @ axes[:, -rank:]
     noise = max(values[0], np.float32(1))

@@ -4,6 +4,7 @@ import numpy as np
 
 from recsql.arrays import Flags, Floats, Ints
 from recsql.ranker import head
+from recsql.ranker.algebra import product
 from recsql.ranker.overlaps import Overlaps, positions
 from recsql.ranker.settings import Settings
 
@@ -41,7 +42,7 @@ def _head_weights(overlap: Floats, mix: Floats, settings: Settings) -> Floats:
     weights *= regression_share
     if taste_share:
         left, right = head.tastes(overlap, settings.penalty, int(settings.rank))
-        weights += (taste_share * left) @ right
+        weights += product(taste_share * left, right)
         np.fill_diagonal(weights, 0)
     return weights
 

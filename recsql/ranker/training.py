@@ -1,6 +1,7 @@
 """Training the ranker: count the overlaps, settle the settings, and keep the links."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from recsql.arrays import Floats, Longs, Neighbours, Shard
 from recsql.kernels.sparse import group_rows
@@ -17,11 +18,12 @@ SIMILAR_ITEMS = 20
 def train(data: Training, previous: Ranker | None) -> Ranker:
     """A ranker with the settings of `previous`, or else those that `data.held_out` chooses."""
     overlaps, like_rate = count(data), _like_rate(data)
-    if previous is None:
-        settings = tuned(data, overlaps, like_rate, by_rule(data))
-    else:
-        settings = Settings(**previous.settings)
-    sources, targets, weights = links(overlaps, settings)
+    with threadpool_limits(1):  # `algebra` spreads the work itself
+        if previous is None:
+            settings = tuned(data, overlaps, like_rate, by_rule(data))
+        else:
+            settings = Settings(**previous.settings)
+        sources, targets, weights = links(overlaps, settings)
     weights *= settings.boost(data.by_item.counts)[targets]
     indptr, linked, weight = group_rows(sources, targets, weights[0], data.n_items)
     liked_weight = np.zeros_like(weight)

@@ -11,7 +11,9 @@ from recsql.arrays import Doubles, Floats, Ints, Shard, Triples
 from recsql.kernels.ranking import places_of
 from recsql.kernels.sparse import group_rows
 from recsql.kernels.spectral import multiply
+from recsql.parallel import thread_map
 from recsql.ranker import head
+from recsql.ranker.algebra import product
 from recsql.ranker.overlaps import Overlaps, liked_threshold, positions
 from recsql.ranker.settings import Settings
 from recsql.training import Training
@@ -70,15 +72,14 @@ class _Trials:
         self.tastes = np.empty((len(signals), wanted.n_rows, dense.shape[1]), np.float32)
         for tastes, (signal, overlap) in zip(self.tastes, self.signals, strict=True):
             left, right = head.tastes(overlap, start.penalty, int(start.rank))
-            np.matmul(multiply(*signal[1:], left), right, out=tastes)
+            tastes[:] = product(multiply(*signal[1:], left), right)
 
     def ndcg(self, settings: Settings, boost: Floats, popularity: Floats) -> Doubles:
         """Each user's nDCG."""
         penalty, rated, wanted = settings.penalty, self.rated, self.wanted
         if penalty not in self.regressions:
-            self.regressions[penalty] = np.array(
-                [multiply(*rows[1:], head.regression(gram, penalty)) for rows, gram in self.signals]
-            )
+            calls = [(*rows[1:], head.regression(gram, penalty)) for rows, gram in self.signals]
+            self.regressions[penalty] = np.array(thread_map(multiply, calls))
         scores = self.regressions[penalty], self.tastes, settings.mix(len(self.signals))
         places = places_of(*scores, boost, popularity, rated[1:3], wanted[1:3])
         gains = np.bincount(wanted.rows(), (places <= LIST_LENGTH) / np.log2(places + 1))

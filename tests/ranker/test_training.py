@@ -120,5 +120,4 @@ def test_threads_change_nothing():
 
     assert one.settings == two.settings
     np.testing.assert_array_equal(one.similar.index, two.similar.index)
-    # Rounding may move a link across the cut.
-    assert np.mean(np.abs(link_tables(one) - link_tables(two)) > 1e-6) < 1e-4
+    np.testing.assert_array_equal(link_tables(one), link_tables(two))
