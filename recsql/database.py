@@ -9,19 +9,26 @@ from typing import Any
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql import schema
-from recsql.errors import DatabaseError
-from recsql.faults import explained
+from recsql import inventory, schema
+from recsql.dbfile import checked_path, create_file, log_of, open_file
+from recsql.errors import DatabaseError, RecsqlError
+from recsql.faults import explained, name_of
+from recsql.interrupts import interruptible
+from recsql.sqlfiles import script
 
 Database = str | os.PathLike[str] | Connection
 
-# The newest storage format that DuckDB 1.4 and 1.5, and so most BI drivers, can open.
-STORAGE_VERSION = "v1.4.0"
+_SIGNS_OF_A_CHANGED_TABLE = (
+    duckdb.CatalogException,
+    duckdb.BinderException,
+    duckdb.ConversionException,
+)
+_own_transactions: set[int] = set()
 
 
 @contextmanager
 def reading(db: Database) -> Iterator[Connection]:
-    with explained(db), _connected(db, read_only=True) as con:
+    with explained(db), _connected(db, read_only=True) as con, interruptible(con):
         schema.check_format(con)
         yield con
 
@@ -29,26 +36,49 @@ def reading(db: Database) -> Iterator[Connection]:
 @contextmanager
 def writing(db: Database, *, create: bool = False) -> Iterator[Connection]:
     """One transaction: it all happens, or nothing does. Only `create` may make a new file."""
-    with explained(db), _new_file(db, create), _connected(db, read_only=False) as con:
+    with explained(db), _connected(db, read_only=False, create=create) as con:
+        state = record(con, script("management/state"))
+        if state["read_only"]:
+            raise DatabaseError(
+                f"{name_of(db)} is open read-only in this process: open it for writing instead"
+            )
+        if create and state["has_schema"] and not state["installed"]:
+            inventory.check_schema_is_free(con)
         schema.check_format(con, may_be_new=create)
-        with transaction(con):
+        with transaction(con, changes=True), interruptible(con):
             yield con
+            if create and state["installed"]:
+                from recsql.erasure import keep_erased_users_out
+
+                keep_erased_users_out(con)
 
 
 @contextmanager
-def transaction(con: Connection) -> Iterator[None]:
-    """Commit on success and roll back on failure, unless the caller has a transaction open."""
+def transaction(con: Connection, *, changes: bool = False) -> Iterator[None]:
+    """Commit on success and roll back on failure, unless the caller has a transaction open.
+
+    DuckDB has no savepoints. So if work that `changes` the database fails inside the caller's
+    transaction, that is aborted, and half of the work can never be committed.
+    """
     if scalar(con, "SELECT txid_current()") == scalar(con, "SELECT txid_current()"):
-        yield
+        try:
+            yield
+        except BaseException as error:
+            if changes and id(con) not in _own_transactions:
+                _abort(con, error)
+            raise
         return
-    con.begin()
     try:
+        _own_transactions.add(id(con))
+        con.begin()
         yield
         con.commit()
     except BaseException:
         with suppress(duckdb.Error):
             con.rollback()
         raise
+    finally:
+        _own_transactions.discard(id(con))
 
 
 def scalar(con: Connection, query: str, parameters: Any = None) -> Any:
@@ -74,65 +104,44 @@ def registered(con: Connection, name: str, table: Any) -> Iterator[None]:
             con.unregister(name)
 
 
-def create_file(path: Path) -> None:
-    duckdb.connect(path, config={"storage_compatibility_version": STORAGE_VERSION}).close()
-
-
-def open_file(db: str | os.PathLike[str], *, read_only: bool) -> Connection:
-    path = checked_path(db)
-    if not path.exists():
-        raise DatabaseError(f"{db} does not exist: check the path, or make it with `load`")
-    # DuckDB would open a CSV file as a view in memory, and fetch an extension for a SQLite file.
-    if not _is_database(path):
-        raise DatabaseError(f"{db} is not a DuckDB database")
-    try:
-        con = duckdb.connect(path, read_only=read_only)
-    except duckdb.ConnectionException:
-        # This process has the file open in the other mode, and a process gets only one.
-        con = duckdb.connect(path, read_only=not read_only)
-    con.execute("SET autoinstall_known_extensions = false; SET enable_progress_bar = false")
-    return con
-
-
-def checked_path(db: str | os.PathLike[str]) -> Path:
-    if os.fspath(db) in ("", ":memory:"):
-        raise DatabaseError("for a database in memory, pass an open connection: recsql.connect()")
-    path = Path(db).expanduser().absolute()
-    if path.name.lstrip(".").split(".")[0].lower() == "recsql":
-        raise DatabaseError(
-            f"{db} needs another name: DuckDB cannot tell a file named recsql from the schema"
-        )
-    return path
-
-
-def _is_database(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    # Closing any handle on a file drops this process's lock on it, so DuckDB has to do the look.
-    return path.stat().st_size > 0 and path.suffix.lower() not in _DATA_SUFFIXES
-
-
-_DATA_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".gz", ".zst"}
+def _abort(con: Connection, error: BaseException) -> None:
+    with suppress(duckdb.Error):
+        con.execute("SELECT error('recsql failed')").fetchall()
+    if isinstance(error, RecsqlError):
+        error.args = (f"{error} (your open transaction is aborted: roll it back)",)
 
 
 @contextmanager
-def _connected(db: Database, *, read_only: bool) -> Iterator[Connection]:
+def _connected(db: Database, *, read_only: bool, create: bool = False) -> Iterator[Connection]:
     if isinstance(db, Connection):
-        yield db
-    else:
-        with open_file(db, read_only=read_only) as con:
+        with _blaming_changed_tables(db):
+            yield db
+        return
+    path = checked_path(db)
+    is_new = create and not path.exists() and create_file(path)
+    con = open_file(db, read_only=read_only, briefly=True)
+    with con, _blaming_changed_tables(con):
+        try:
             yield con
+        except BaseException:
+            if is_new:
+                _remove_if_empty(con, path)
+            raise
+
+
+def _remove_if_empty(con: Connection, path: Path) -> None:
+    """While the lock is still held, so that no other process can have put anything there."""
+    with suppress(duckdb.Error, OSError):
+        if scalar(con, script("management/is_empty")):
+            log_of(path).unlink(missing_ok=True)
+            path.unlink()
 
 
 @contextmanager
-def _new_file(db: Database, create: bool) -> Iterator[None]:
-    """Make the file if it is missing, and take it away again if the work fails."""
-    if isinstance(db, Connection) or not create or (path := checked_path(db)).exists():
-        yield
-        return
+def _blaming_changed_tables(con: Connection) -> Iterator[None]:
     try:
-        create_file(path)
         yield
-    except BaseException:
-        path.unlink(missing_ok=True)
+    except _SIGNS_OF_A_CHANGED_TABLE as error:
+        if cause := inventory.changed_source(con):
+            raise cause from error
         raise

@@ -1,10 +1,65 @@
-"""Listing and dropping models."""
+"""Listing and dropping models, erasing a user, and removing recsql from a database."""
 
+import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql import schema
+from recsql import database, inventory, schema
+from recsql.database import Database, scalar
+from recsql.erasure import erase_user
+from recsql.errors import DatabaseError, ModelError
+from recsql.progress import log
+from recsql.sqlfiles import identifier
+
+__all__ = ["delete_model_rows", "drop_model", "erase_user", "models", "uninstall"]
+
+
+def models(db: Database) -> pl.DataFrame:
+    """One row for each model: its methods, size, thresholds and options."""
+    with database.reading(db) as con:
+        return con.sql("FROM recsql.models ORDER BY model").pl()
+
+
+def drop_model(db: Database, model: str) -> None:
+    """Delete one model. The ratings and the other models stay."""
+    with database.writing(db) as con:
+        names = [name for (name,) in con.execute("SELECT model FROM recsql.model_info").fetchall()]
+        if model not in names:
+            known = ", ".join(map(repr, sorted(names))) or "none"
+            raise ModelError(f"no model is named {model!r}: this database has {known}")
+        delete_model_rows(con, model)
+
+
+def uninstall(db: Database, *, delete_ratings: bool = False) -> None:
+    """Drop every table, view and macro that recsql made, and nothing else.
+
+    Ratings that were loaded from a file or a frame may exist nowhere else, so they go only with
+    `delete_ratings`. The schema stays if it holds objects of the user's.
+    """
+    with database.writing(db) as con:
+        entries = inventory.entries(con)
+        if ("rating_log", "TABLE") in entries and not delete_ratings:
+            _check_log_is_empty(con)
+        foreign = [entry.name for entry in entries if entry.name not in inventory.own_names()]
+        for name, kind in entries:
+            if name not in foreign:
+                con.execute(f"DROP {kind} recsql.{identifier(name)}")
+        if foreign:
+            log.info(
+                "The schema recsql stays, as it holds your own %s.", ", ".join(map(repr, foreign))
+            )
+        else:
+            con.execute("DROP SCHEMA recsql")
 
 
 def delete_model_rows(con: Connection, model: str) -> None:
-    for table in schema.model_tables(con):
+    for table in inventory.own_names().intersection(schema.model_tables(con)):
         con.execute(f"DELETE FROM recsql.{table} WHERE model = ?", [model])
+
+
+def _check_log_is_empty(con: Connection) -> None:
+    if count := scalar(con, "SELECT count(*) FROM recsql.rating_log"):
+        raise DatabaseError(
+            f"{count:,} ratings are stored only in recsql.rating_log: to keep them, run CREATE "
+            "TABLE my_ratings AS FROM recsql.rating_log; then give delete_ratings=True "
+            "(--delete-ratings)"
+        )

@@ -2,15 +2,23 @@
 
 import logging
 import os
+import signal
+import socket
 import sys
+import threading
+import time
 from importlib import import_module
+from types import FrameType
 from typing import NoReturn
 
 import click
 
-from recsql.cli.output import printable
+from recsql.cli.output import notice, printable
 from recsql.errors import RecsqlError
 from recsql.progress import log
+
+SECONDS_TO_TIDY = 1.0
+_leaving = threading.Lock()
 
 # Each command's module, in the order of the help. It is imported only when the command runs.
 _COMMANDS = {
@@ -54,21 +62,65 @@ def commands() -> None:
 
 
 def main() -> None:
-    log.addHandler(logging.StreamHandler())
+    log.addHandler(_Notices())
     log.setLevel(logging.INFO)
+    interrupted = _watch_for_ctrl_c()
     try:
-        commands(prog_name="recsql", standalone_mode=False)
-    except click.ClickException as error:
-        error.show()
-        sys.exit(error.exit_code)
-    except RecsqlError as error:
+        # Imported here, where Ctrl-C is answered: DuckDB is the slowest part of starting.
+        from recsql.faults import explained
+
+        with explained(None):
+            commands(prog_name="recsql", standalone_mode=False)
+    except BaseException as error:
+        # An import or a compiler that is interrupted can raise anything.
+        if interrupted.is_set():
+            _leave_interrupted()
+        if isinstance(error, click.ClickException):
+            error.show()
+            sys.exit(error.exit_code)
+        if not isinstance(error, RecsqlError):
+            raise
         click.echo(f"Error: {printable(str(error))}", err=True)
+        # Python would otherwise try again to flush an output that has failed, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
-    except (click.Abort, KeyboardInterrupt):
-        _interrupted()
 
 
-def _interrupted() -> NoReturn:
-    click.echo("Interrupted: unfinished work was not saved.", err=True)
-    # The transaction is rolled back by now. A normal exit would wait for the kernels' threads.
-    os._exit(130)
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        notice(record.getMessage())
+
+
+def _watch_for_ctrl_c() -> threading.Event:
+    """Give the work a moment to roll back and tidy up, then leave whether it has or not.
+
+    Python runs a handler only between bytecodes, so a thread waits for the signal itself.
+    """
+    interrupted = threading.Event()
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:  # a background job of a script
+        return interrupted
+    receiver, sender = socket.socketpair()
+    sender.setblocking(False)
+    signal.set_wakeup_fd(sender.detach())
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        interrupted.set()
+        sys.unraisablehook = lambda unraisable: None
+        raise KeyboardInterrupt
+
+    def watch() -> None:
+        while receiver.recv(1) != bytes([signal.SIGINT]):
+            pass
+        time.sleep(SECONDS_TO_TIDY)
+        _leave_interrupted()
+
+    signal.signal(signal.SIGINT, interrupt)
+    threading.Thread(target=watch, daemon=True).start()
+    return interrupted
+
+
+def _leave_interrupted() -> NoReturn:
+    with _leaving:
+        click.echo("Interrupted: unfinished work was not saved.", err=True)
+        # A transaction is safe from any exit, and a normal one would wait for the kernels.
+        os._exit(130)

@@ -1,0 +1,45 @@
+"""The commands that look after a database."""
+
+import click
+
+from recsql import management
+from recsql.cli.options import database_argument
+from recsql.cli.output import format_option, notice, show
+
+# The rest would not fit across a terminal. CSV and JSON have every column.
+_IN_A_TABLE = ["model", "predictor", "clusters", "fitted_at", "ratings", "users", "items"]
+
+
+@click.command()
+@database_argument
+@format_option
+def models(db: str, form: str) -> None:
+    """List the models in DB."""
+    found = management.models(db)
+    show(found.select(_IN_A_TABLE) if form == "table" else found, form)
+
+
+@click.command()
+@database_argument
+@click.argument("model")
+def drop_model(db: str, model: str) -> None:
+    """Delete MODEL from DB. The ratings stay."""
+    management.drop_model(db, model)
+    notice(f"Dropped the model {model!r}.")
+
+
+@click.command()
+@database_argument
+@click.argument("user")
+def erase_user(db: str, user: str) -> None:
+    """Remove USER from the ratings, the attributes and every model."""
+    notice(management.erase_user(db, user))
+
+
+@click.command()
+@database_argument
+@click.option("--delete-ratings", is_flag=True, help="Also delete ratings stored only by recsql.")
+def uninstall(db: str, delete_ratings: bool) -> None:
+    """Remove everything that recsql made from DB. Your own tables stay."""
+    management.uninstall(db, delete_ratings=delete_ratings)
+    notice(f"Removed recsql from {db}.")

@@ -1,0 +1,4 @@
+SELECT EXISTS (
+    FROM duckdb_tables()
+    WHERE database_name = current_database() AND schema_name = 'recsql' AND table_name = ?
+);
