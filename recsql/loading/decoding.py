@@ -17,6 +17,8 @@ _WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 _SAMPLE_LINES = 500
 # Windows-1252 as browsers read it: its five unassigned bytes keep their Latin-1 meaning.
 _WESTERN = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+# Whole words of accents, or signs that are letters only in the Japanese, DOS and Mac encodings.
+_NOT_WESTERN = re.compile(rb"[\x80-\xff]{3,}|[\x81-\x83\x86-\x89\x8d\x8f\x90].|[a-z]\x8e")
 
 
 def as_utf8(job: Job, file: File) -> File:
@@ -72,12 +74,12 @@ def _western(job: Job, file: File) -> Iterator[str]:
 
     sample = list(islice((line for line in raw_lines() if not line.isascii()), _SAMPLE_LINES))
     is_mixed = sum(_from_utf8(line) is not None for line in sample) >= len(sample) / 10
-    runs = re.findall(rb"[\x80-\xff]+", b"".join(sample))
-    # Accents come singly, where other scripts fill whole words.
-    if not is_mixed and sum(len(run) if len(run) > 2 else -len(run) for run in runs) > 0:
+    text = b"".join(sample)
+    unusual = sum(byte > 127 for byte in text)
+    if not is_mixed and len(b"".join(_NOT_WESTERN.findall(text))) > unusual / 2:
         raise InputError(
             f"{file.name} is neither Unicode nor Western text: name its encoding, "
-            f"perhaps encoding={_guess(b''.join(sample)) or 'cp1251'!r}"
+            f"perhaps encoding={_guess(text) or 'cp1251'!r}"
         )
     stray = next((line for line in sample if _from_utf8(line) is None), sample[0])
     word = re.findall(rb"\w{0,15}[\x80-\xff][\w\x80-\xff]{0,15}", stray)[0]

@@ -48,7 +48,7 @@ def _sheet_name(job: Job, book: CalamineWorkbook, name: str, role: str) -> str:
 
 
 def _rows(book: CalamineWorkbook, name: str, limit: int | None = None) -> list[Row]:
-    sheet = book.get_sheet_by_name(name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     numbered = enumerate(sheet.to_python(nrows=limit), sheet.start[0] + 1 if sheet.start else 1)
     return list(grid.filled(Row(line, [*map(_text, values)]) for line, values in numbered))
 
