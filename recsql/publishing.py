@@ -12,10 +12,13 @@ import duckdb
 import psutil
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql import database, schema
+from recsql import database, dbfile, schema
 from recsql.database import Database, registered, scalar
 from recsql.errors import DatabaseError, ModelError
-from recsql.sqlfiles import identifier, literal, script
+from recsql.faults import explained
+from recsql.sqlfiles import identifier, script
+
+_THIS_DATABASE = "FROM duckdb_databases() WHERE database_name = current_database()"
 
 
 def publish(db: Database, out: str | os.PathLike[str]) -> Path:
@@ -24,14 +27,14 @@ def publish(db: Database, out: str | os.PathLike[str]) -> Path:
     It holds the models, views and macros, the current ratings and the items' titles, and nothing
     else of the user's. A reader of `out` sees the whole earlier snapshot or the whole new one.
     """
-    target = database.checked_path(out).resolve()
+    target = dbfile.checked_path(out)
     with database.reading(db) as source:
         _check_source(source, target)
         with _workspace(target) as folder:
             _check_replaceable(target, folder)
             draft = folder / "draft.duckdb"
-            database.create_file(draft)
-            with database.transaction(source), database.open_file(draft, read_only=False) as con:
+            dbfile.create_file(draft)
+            with database.transaction(source), dbfile.open_file(draft, read_only=False) as con:
                 with database.transaction(con):
                     _fill(con, source)
                 con.execute("CHECKPOINT")  # closing would do it too, but would hide a full disk
@@ -40,9 +43,7 @@ def publish(db: Database, out: str | os.PathLike[str]) -> Path:
 
 
 def _check_source(source: Connection, target: Path) -> None:
-    path = scalar(
-        source, "SELECT path FROM duckdb_databases() WHERE database_name = current_database()"
-    )
+    path = scalar(source, f"SELECT path {_THIS_DATABASE}")
     if path and target.exists() and Path(path).exists() and target.samefile(path):
         raise DatabaseError(f"{target} is the database itself: publish to another file")
     if not scalar(source, "SELECT count(*) FROM recsql.model_info"):
@@ -52,27 +53,28 @@ def _check_source(source: Connection, target: Path) -> None:
 def _check_replaceable(target: Path, folder: Path) -> None:
     if target.suffix == ".wal":
         raise DatabaseError(f"{target} needs another name: DuckDB keeps its logs in .wal files")
-    if target.exists() and not (target.is_file() and _is_snapshot(target, folder)):
-        raise DatabaseError(
-            f"{target} exists and is not a snapshot as `publish` left it: choose another file, "
-            "or remove that one"
-        )
+    with explained(target):
+        if target.exists() and not _is_snapshot(target, folder):
+            raise DatabaseError(
+                f"{target} is not a snapshot as `publish` left it: choose another file, "
+                "or remove that one"
+            )
 
 
 def _is_snapshot(path: Path, folder: Path) -> bool:
-    with duckdb.connect() as con:
-        try:
-            con.execute(f"ATTACH {literal(str(path))} AS earlier (READ_ONLY, TYPE duckdb)")
-        except duckdb.Error as error:
-            if "replaying WAL" in str(error):  # another file's log lies beside it
-                return _is_snapshot(Path(shutil.copyfile(path, folder / "earlier")), folder)
-            if "set lock" in str(error) or isinstance(error, duckdb.ResourceInUseException):
-                # A writer would go on logging to the .wal of the file that took its place.
-                raise DatabaseError(
-                    f"{path} is open for writing: close it there, and open snapshots read-only"
-                ) from error
-            return False
-        return bool(scalar(con, script("publishing/is_snapshot")))
+    """A writer is refused: it would go on logging to the .wal of the file that took its place."""
+    try:
+        con = dbfile.open_file(path, read_only=True)
+    except duckdb.Error as error:
+        if "replaying WAL" not in str(error):
+            raise
+        # The log beside it is another file's.
+        return _is_snapshot(Path(shutil.copyfile(path, folder / "earlier.duckdb")), folder)
+    with con:
+        is_snapshot = bool(scalar(con, script("publishing/is_snapshot")))
+        if is_snapshot and not scalar(con, f"SELECT readonly {_THIS_DATABASE}"):
+            raise DatabaseError(f"{path} is open for writing in this process: open it read-only")
+        return is_snapshot
 
 
 @contextmanager
@@ -125,7 +127,7 @@ def _swap(draft: Path, target: Path) -> None:
     if target.exists():
         shutil.copymode(target, draft)
     # DuckDB would replay a log that was left there into the new file, or refuse to open it.
-    target.with_name(f"{target.name}.wal").unlink(missing_ok=True)
+    dbfile.log_of(target).unlink(missing_ok=True)
     draft.replace(target)
     _sync(target.parent)
 

@@ -4,3 +4,4 @@
 .read sql/attributes/tables.sql
 .read sql/serving/install.sql
 .read sql/views/install.sql
+.read sql/jobs/install.sql

@@ -4,3 +4,5 @@ CREATE SCHEMA IF NOT EXISTS recsql;
 .read sql/gate/install.sql
 .read sql/coupling/install.sql
 .read sql/similarity/install.sql
+.read sql/knn/install.sql
+.read sql/help/install.sql

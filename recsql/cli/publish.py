@@ -2,7 +2,7 @@
 
 import click
 
-from recsql import publishing
+import recsql
 from recsql.cli.options import database_argument
 from recsql.cli.output import notice
 
@@ -12,4 +12,4 @@ from recsql.cli.output import notice
 @click.argument("out")
 def publish(db: str, out: str) -> None:
     """Swap in a snapshot of DB's models at OUT, for dashboards to read."""
-    notice(f"Published {publishing.publish(db, out)}. Open it read-only.")
+    notice(f"Published {recsql.publish(db, out)}. Open it read-only.")

@@ -1,0 +1,1 @@
+.read sql/help/help.sql

@@ -1,0 +1,3 @@
+.read sql/jobs/_job.sql
+.read sql/jobs/fit.sql
+.read sql/jobs/evaluate.sql
