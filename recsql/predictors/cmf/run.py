@@ -54,7 +54,8 @@ class Run:
         self._descent.restart(self._start)
         epochs = self._descent.options.epochs
         cooling = COOLING[: epochs // 4]
-        paces = [1 / (1 + epoch / HALF_PACE_EPOCH) for epoch in range(epochs - len(cooling))]
+        slowing = self._speed / HALF_PACE_EPOCH
+        paces = [1 / (1 + slowing * epoch) for epoch in range(epochs - len(cooling))]
         first = self._descent.held_out_rmse()
         if first is None:
             for pace in paces:
