@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
 from pathlib import PurePath
+from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
@@ -95,11 +96,12 @@ def find_layout(
     if first is None:
         first = next((row for row in head if not row.is_title), head[0])
         has_header = not first.has_number if header is None else header
-    width, skipped = len(first.cells), head.index(first)
+    skipped = head.index(first)
     if has_header:
         names = distinct_names(cell.strip(PADDING) for cell in first.cells)
         below = head[skipped + 1 :]
         return Layout(names, below[0].line if below else first.line + 1, True, skipped)
+    width = mode(len(row.cells) for row in head[skipped:])  # the first row may be the ragged one
     usual = published.column_names(PurePath(name).name, width)
     return Layout(usual or distinct_names([""] * width), first.line, False, skipped)
 

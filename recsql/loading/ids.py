@@ -15,9 +15,12 @@ from recsql.sqlfiles import identifier, literal, script
 
 
 def not_found(source: Source, meaning: str) -> InputError:
+    or_else = (
+        ", or give header=False if they are data" if source.cells and source.has_header else ""
+    )
     return InputError(
         f"{source.name}: none of the columns {listed(source.types)} is known to be {meaning}: "
-        f"name it with columns={{{meaning!r}: ...}}, or give header=False if they are data"
+        f"name it with columns={{{meaning!r}: ...}}{or_else}"
     )
 
 
@@ -26,6 +29,8 @@ def expression(job: Job, source: Source, column: str) -> str:
     name, kind = identifier(column), source.types[column]
     if kind.endswith("]") or kind.startswith(("STRUCT", "MAP")):
         raise InputError(f"{source.name}: column {column!r} holds several values, not one id")
+    if kind in ("FLOAT", "DOUBLE"):
+        return f"nullif({name}, 'nan')"
     if source.cells is None:
         return f"{name}::VARCHAR" if kind.startswith("ENUM") else name
     _check_ends_in_data(source.cells, column)

@@ -41,6 +41,8 @@ def load(
         raise OptionError(f"load has no option {listed(unknown)}; it has {listed(known)}")
     settings, names = LoadOptions(**options), ColumnNames(columns)
     given = {"ratings": ratings, "users": users, "items": items}
+    if any(isinstance(source, str) and not source for source in given.values()):
+        raise OptionError("the name of a source is empty")
     if all(source is None for source in given.values()):
         raise OptionError("nothing to load: give ratings, users or items")
 

@@ -93,7 +93,9 @@ def _frame(job: Job, frame: Any, role: str) -> Source:
     try:
         table = frame.to_arrow() if hasattr(type(frame), "to_arrow") else pa.table(frame)
     except (pa.ArrowException, ValueError, OverflowError) as error:
-        raise InputError(f"cannot read the {role} frame: {error.args[-1]}") from error
+        raise InputError(
+            f"cannot read the {role} frame: {error.args[-1]}; give it one type"
+        ) from error
     relation = job.register(table.rename_columns(distinct_names(table.column_names)))
     return Source("a data frame", relation, column_types(job.con, relation))
 

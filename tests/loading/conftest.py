@@ -1,6 +1,16 @@
 import duckdb
 import pytest
 
+from recsql import schema
+
+
+@pytest.fixture(scope="module")
+def sources_only():
+    """Skip installing the serving macros, which takes longer than reading a small file."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(schema, "install", lambda con: None)
+        yield
+
 
 @pytest.fixture
 def con():

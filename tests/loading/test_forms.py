@@ -14,6 +14,8 @@ from recsql.errors import InputError
 from recsql.loading import load
 from tests.loading.reading import rows
 
+pytestmark = pytest.mark.usefixtures("sources_only")
+
 HEADER = "user_id,item_id,rating\n"
 BODY = "José,007,4.5\nann,12,3\nbob,007,1.5\n"
 ROWS = [("José", "007", 4.5), ("ann", "12", 3.0), ("bob", "007", 1.5)]
@@ -125,6 +127,11 @@ def test_a_bad_line_is_named_and_nothing_is_loaded(con, write, line, is_last, ca
     with pytest.raises(InputError, match=f"line {number}: .*{cause}"):
         load(con, write(f"{above}{line}\n{'' if is_last else BODY}"))
     assert con.execute("FROM duckdb_tables()").fetchall() == []
+
+
+def test_a_ragged_first_line_is_not_taken_for_a_title(con, write):
+    with pytest.raises(InputError, match="line 1: expected 3 fields but found 2"):
+        load(con, write("1,2\n" + BODY))
 
 
 def test_a_bad_cell_in_a_workbook_is_named_by_its_row(con, tmp_path):

@@ -4,6 +4,7 @@ import csv
 import io
 
 import duckdb
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,6 +18,7 @@ ids = st.one_of(
 ratings = st.lists(st.tuples(ids, ids, st.integers(1, 40).map(lambda n: n / 4)), min_size=1)
 
 
+@pytest.mark.usefixtures("sources_only")
 @settings(max_examples=50)
 @given(
     written=ratings,

@@ -37,6 +37,12 @@ def test_frames(con, frame):
     assert con.execute("FROM duckdb_views() WHERE temporary AND NOT internal").fetchall() == []
 
 
+def test_nan_is_not_an_id(con):
+    report = load(con, pl.DataFrame({"user": [1.0, float("nan")], "item": [1, 2]}))
+    assert rows(con) == [(1, 1, None)]
+    assert "1 row(s) with no id" in str(report)
+
+
 def test_parquet_keeps_its_types(con, tmp_path):
     path = tmp_path / "it's [1].parquet"
     query = "SELECT uuid '{}' AS user_id, 2::SMALLINT AS item_id, 3.3::FLOAT AS rating"
