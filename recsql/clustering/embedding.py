@@ -23,6 +23,9 @@ SAMPLE_RATINGS = 3_000_000
 NOISE_MARGIN = 1.05
 # The weight of a dimension that looks like noise: it counts only where nothing else does.
 FAINT = 0.02
+# Picks are nested unless this share of light users' picks is rarer among busy users.
+UNSHARED_PICKS = 0.2
+ACTIVITY_TERMS = 5
 LANDMARKS = 250
 PEARSON_SAMPLE = 2000
 
@@ -41,8 +44,11 @@ def taste_views(con: Connection, residuals: Matrix, seed: int) -> tuple[View, Vi
     counts = residuals.counts
     users = drawn_users(counts, seed)
     users = np.sort(users[: np.searchsorted(np.cumsum(counts[users]), SAMPLE_RATINGS) + 1])
-    picks = _signal(con, residuals.transform(_picks), users, seed)
-    return picks, _signal(con, residuals, users, seed)
+    sample = gather(residuals, users)
+    # Busy users run out of popular items, and that is not a taste.
+    terms = ACTIVITY_TERMS if _is_nested(sample, residuals.n_columns) else 1
+    picks = _signal(con, residuals.transform(_picks), _picks(sample), users, terms, seed)
+    return picks, _signal(con, residuals, sample, users, 1, seed)
 
 
 def pearson_embedding(con: Connection, by_user: Matrix, dimensions: int, seed: int) -> Doubles:
@@ -56,9 +62,26 @@ def pearson_embedding(con: Connection, by_user: Matrix, dimensions: int, seed: i
     return points / np.where(lengths > 0, lengths, 1)
 
 
-def _signal(con: Connection, view: Matrix, users: Longs, seed: int) -> View:
-    """Each user's mean over their items, with each dimension scaled by how far it exceeds noise."""
-    sample = gather(view, users)
+def _is_nested(sample: Shard, n_items: int) -> bool:
+    """Whether busy users pick what light users pick and more, rather than other items."""
+    counts = np.diff(sample.indptr)
+    busy = counts > counts.mean()
+    if not busy.any():
+        return False
+    light_rate, busy_rate = (
+        np.bincount(sample.columns[np.repeat(half, counts)], minlength=n_items) / half.sum()
+        for half in (~busy, busy)
+    )
+    return bool(np.maximum(light_rate - busy_rate, 0).sum() < UNSHARED_PICKS * light_rate.sum())
+
+
+def _signal(
+    con: Connection, view: Matrix, sample: Shard, users: Longs, terms: int, seed: int
+) -> View:
+    """Each user's mean over their items, with each dimension scaled by how far it exceeds noise.
+
+    A polynomial of `terms` terms in the log of the user's count is taken out; one term centres.
+    """
     if not sample.values.any():
         return View(np.zeros((view.n_rows, 0)), np.zeros(0))
     axes, row_scale, graph = _feature_axes(con, sample, view.n_columns, DIMENSIONS, seed)
@@ -67,8 +90,8 @@ def _signal(con: Connection, view: Matrix, users: Longs, seed: int) -> View:
     means = np.concatenate(view.map(_project, axes)) / counts[:, None]
     weights = (row_scale * counts[users])[:, None]
 
-    # Busy users run out of popular items, and that is not a taste.
-    activity = np.vander(np.log(counts) - np.log(counts[users]).mean(), 3)
+    sampled = np.log(counts[users])
+    activity = np.vander(np.log(counts).clip(sampled.min(), sampled.max()) - sampled.mean(), terms)
     means -= activity @ np.linalg.lstsq(activity[users] * weights, means[users] * weights)[0]
     weighted = means[users] * weights
     squares, turn = np.linalg.eigh(weighted.T @ weighted)

@@ -26,12 +26,17 @@ _pcc_ids AS MATERIALIZED (
 ),
 
 _pcc_right AS MATERIALIZED (
-    SELECT _i.number, _i.tile, 8 * dense_rank() OVER (ORDER BY _c.other) + _i.tile AS meeting, _c.rating
+    SELECT
+        _i.number,
+        _i.tile,
+        8 * dense_rank() OVER (ORDER BY _c.other) + _i.tile AS meeting,
+        _c.rating
     FROM _pcc_cells AS _c
     JOIN _pcc_ids AS _i ON _c.id = _i.id
     ORDER BY _i.number
 ),
 
+-- The planner must see that this side is the larger, which it does not through a lateral range.
 _pcc_left AS MATERIALIZED (
     SELECT _r.number, _r.meeting - _r.tile + _t.tile AS meeting, _r.rating
     FROM _pcc_right AS _r, range(1, 9) AS _t (tile)

@@ -69,6 +69,22 @@ def test_rating_groups_win_over_interests_that_cut_across_them(con):
     assert agreement(cluster_users(con, training_of(rows), "spectral", 2).labels, group) > 0.95
 
 
+@pytest.mark.parametrize(("shift", "opposed"), [(25, False), (0, True)])
+def test_groups_that_also_differ_in_how_much_they_rate_are_found(con, shift, opposed):
+    rng = np.random.default_rng(0)
+    rows = [
+        (user, item + shift * (user % 2), 1 + 4 * ((item + opposed * user) % 2))
+        for user in range(200)
+        for item in rng.choice(50, 10 + 10 * (user % 2), replace=False)
+    ]
+    assert agreement(cluster_users(con, training_of(rows)).labels, np.arange(200) % 2) > 0.98
+
+
+def test_busy_users_are_not_a_taste_group(con):
+    rows, _ = taste_groups([1500], n_items=100, each=64, rating=0)
+    assert not cluster_users(con, training_of(rows)).labels.any()
+
+
 def test_disconnected_users_are_told_apart(con):
     rows, _ = taste_groups([60], n_items=40, each=15)
     data = training_of(np.vstack([rows + np.array([60 * part, 40 * part, 0]) for part in range(3)]))
