@@ -45,59 +45,59 @@ def asking(command: Callable[..., Any]) -> click.Command:
 @click.option("--alpha", type=float, help="The threshold under a penalty, for this call.")
 @click.option("--beta", type=float, help="The threshold under an incentive, for this call.")
 @click.option("--gamma", type=float, help="The cluster average that earns the incentive.")
-def recommend(db: str, users: tuple[str, ...], form: str, **options: Any) -> None:
+def recommend(db: str, users: tuple[str, ...], output: str, **options: Any) -> None:
     """List the best items for USERS, or for everyone."""
     asked = users[0] if len(users) == 1 else users or None
-    show(recsql.recommend(db, asked, **given(options)), form)
+    show(recsql.recommend(db, asked, **given(options)), output)
 
 
 @asking
 @click.argument("items", nargs=-1, required=True)
 @length_option
 @item_filters
-def basket(db: str, items: tuple[str, ...], form: str, **options: Any) -> None:
+def basket(db: str, items: tuple[str, ...], output: str, **options: Any) -> None:
     """List the best items for someone who likes ITEMS."""
-    show(recsql.recommend_basket(db, items, **given(options)), form)
+    show(recsql.recommend_basket(db, items, **given(options)), output)
 
 
 @asking
 @click.argument("pairs", nargs=-1, required=True, metavar="USER ITEM | SOURCE")
-def predict(db: str, pairs: tuple[str, ...], form: str, model: str) -> None:
+def predict(db: str, pairs: tuple[str, ...], output: str, model: str) -> None:
     """Predict one rating, or one for each row of a file or table of pairs."""
     if len(pairs) > 2:
         raise click.UsageError("give a user and an item, or one file or table of pairs")
-    show(recsql.predict(db, [pairs] if len(pairs) == 2 else pairs[0], model), form)
+    show(recsql.predict(db, [pairs] if len(pairs) == 2 else pairs[0], model), output)
 
 
 @asking
 @click.argument("user")
 @click.argument("item")
 @length_option
-def explain(db: str, user: str, item: str, form: str, **options: Any) -> None:
+def explain(db: str, user: str, item: str, output: str, **options: Any) -> None:
     """Say why ITEM is or is not recommended to USER."""
-    show(recsql.explain(db, user, item, **given(options)), form)
+    show(recsql.explain(db, user, item, **given(options)), output)
 
 
 @asking
 @click.argument("item")
 @length_option
 @item_filters
-def similar_items(db: str, item: str, form: str, **options: Any) -> None:
+def similar_items(db: str, item: str, output: str, **options: Any) -> None:
     """List the items most like ITEM."""
-    show(recsql.similar_items(db, item, **given(options)), form)
+    show(recsql.similar_items(db, item, **given(options)), output)
 
 
 @asking
 @click.argument("user")
 @length_option
-def similar_users(db: str, user: str, form: str, **options: Any) -> None:
+def similar_users(db: str, user: str, output: str, **options: Any) -> None:
     """List the users who rate most like USER."""
-    show(recsql.similar_users(db, user, **given(options)), form)
+    show(recsql.similar_users(db, user, **given(options)), output)
 
 
 @asking
 @click.argument("item")
 @length_option
-def best_users(db: str, item: str, form: str, **options: Any) -> None:
+def best_users(db: str, item: str, output: str, **options: Any) -> None:
     """List the users to offer ITEM to."""
-    show(recsql.best_users(db, item, **given(options)), form)
+    show(recsql.best_users(db, item, **given(options)), output)

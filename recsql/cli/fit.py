@@ -30,6 +30,6 @@ def fit(db: str, model: str, **options: Any) -> None:
 @mirrored(Plan)
 @fit_options
 @format_option
-def evaluate(db: str, model: str, form: str, **options: Any) -> None:
+def evaluate(db: str, model: str, output: str, **options: Any) -> None:
     """Measure a model's settings on unseen ratings, beside the controls."""
-    show(recsql.evaluate(db, model, **given(options)), form)
+    show(recsql.evaluate(db, model, **given(options)), output)

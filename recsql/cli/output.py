@@ -14,7 +14,7 @@ _FORMULA_START = r"^(\s*[=+@-]|[\t\r])"
 
 format_option = click.option(
     "--format",
-    "form",
+    "output",
     type=click.Choice(["table", "csv", "json"]),
     default="table",
     show_default=True,
@@ -31,12 +31,12 @@ def notice(text: object) -> None:
     click.echo("\n".join(map(printable, str(text).split("\n"))), err=True)
 
 
-def show(frame: "pl.DataFrame", form: str = "table") -> None:
+def show(frame: "pl.DataFrame", output: str = "table") -> None:
     import polars as pl
 
-    if form == "json":
+    if output == "json":
         click.echo(frame.write_json().encode())
-    elif form == "csv":
+    elif output == "csv":
         # A spreadsheet takes a leading apostrophe to mean text, where it would run a formula.
         guarded = frame.with_columns(pl.col(pl.String).str.replace(_FORMULA_START, "'$1"))
         click.echo(guarded.write_csv().encode(), nl=False)

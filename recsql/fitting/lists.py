@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.arrays import Neighbours
+from recsql.arrays import Flags, Neighbours, Shard
 from recsql.database import registered
 from recsql.fitting.storing import edges
 from recsql.progress import steps
@@ -15,10 +15,11 @@ from recsql.training import Training
 PAIRS_PER_QUERY = 1_000_000
 
 
-def shortlists(data: Training, ranker: Ranker, size: int) -> pa.Table:
-    """The columns asker, item_no and relevance, `size` rows for each user with ratings."""
+def shortlists(data: Training, ranker: Ranker, size: int, users: Flags | None = None) -> pa.Table:
+    """The columns asker, item_no and relevance: `size` rows for each of `users` with ratings."""
+    histories = data.by_user if users is None else data.by_user.transform(_only_rows, users)
     liked_from = data.scale.liked_from if data.scale else 0.0
-    parts = data.by_user.map(shortlist, ranker, liked_from, size)
+    parts = histories.map(shortlist, ranker, liked_from, size)
     whole = Neighbours(*(np.concatenate(column) for column in zip(*parts, strict=True)))
     return pa.table(list(edges(whole)), names=["asker", "item_no", "relevance"])
 
@@ -29,3 +30,7 @@ def store_lists(con: Connection, model: str, pairs: pa.Table, n: int) -> None:
     for start, length in steps(np.c_[starts, np.diff([*starts, len(askers)])], "lists"):
         with registered(con, "_recsql_shortlists", pairs.slice(start, length)):
             con.execute(script("fit/store_lists"), {"model": model, "n": n})
+
+
+def _only_rows(shard: Shard, wanted: Flags) -> Shard:
+    return shard.keep(wanted[shard.rows()])

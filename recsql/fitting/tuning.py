@@ -15,6 +15,7 @@ from recsql.database import record, registered
 from recsql.fitting import storing
 from recsql.fitting.chance import Chance, fit_chance
 from recsql.fitting.learning import Learnt
+from recsql.fitting.ordering import Ordering, choose_ordering, usual_ordering
 from recsql.fitting.settings import FitOptions
 from recsql.fitting.thresholds import Thresholds, build_grid, choose_thresholds, untuned_thresholds
 from recsql.resources import current_limits, scratch_database
@@ -28,12 +29,14 @@ MODEL = "first round"
 class Tuning:
     thresholds: Thresholds
     chance: Chance
+    ordering: Ordering
     grid: pa.Table | None = None
     metrics: dict[str, Any] | None = None
 
 
-def untuned(scale: Scale) -> Tuning:
-    return Tuning(untuned_thresholds(scale), fit_chance(np.empty(0), np.empty(0, bool), scale))
+def untuned(scale: Scale, options: FitOptions) -> Tuning:
+    chance = fit_chance(np.empty(0), np.empty(0, bool), scale)
+    return Tuning(untuned_thresholds(scale), chance, usual_ordering(options))
 
 
 @contextmanager
@@ -45,7 +48,9 @@ def scored_round(con: Connection, learnt: Learnt, options: FitOptions) -> Iterat
         schema.install_tables(scratch)
         scratch.execute(script("fit/scratch_macros"))
         constants = storing.predictor_constants(learnt.predictor, data)
-        storing.insert_row(scratch, "model_info", MODEL, constants)
+        storing.insert_row(
+            scratch, "model_info", MODEL, constants | {"predictor": options.predictor}
+        )
         numbers = {"user": np.arange(data.n_users), "item": np.arange(data.n_items)}
         storing.store_predictor(scratch, MODEL, learnt, numbers)
         storing.store_ratings(scratch, MODEL, data)
@@ -61,7 +66,9 @@ def score_held_out(scratch: Connection, learnt: Learnt) -> None:
         scratch.execute(script("fit/score_held_out"), {"model": MODEL})
 
 
-def tune(scratch: Connection, scale: Scale, options: FitOptions) -> Tuning:
+def tune(scratch: Connection, first: Learnt, options: FitOptions) -> Tuning:
+    scale = first.data.scale
+    assert scale is not None
     predicted, liked = (
         scratch.execute(
             "SELECT predicted_rating, rating >= ?::FLOAT FROM scored ORDER BY asker, item_no",
@@ -71,16 +78,21 @@ def tune(scratch: Connection, scale: Scale, options: FitOptions) -> Tuning:
         .values()
     )
     if not liked.any() and options.min_precision is None:
-        return untuned(scale)
+        return untuned(scale, options)
     build_grid(scratch, scale)
     thresholds = choose_thresholds(scratch, options)
     scratch.execute(script("fit/judge_held_out"), thresholds._asdict())
     metrics = record(
         scratch, script("evaluation/verdict_metrics"), {"liked_from": scale.liked_from}
     )
+    chance, ordering = fit_chance(predicted, liked, scale), usual_ordering(options)
+    if first.ranker is not None:
+        storing.insert_row(scratch, "thresholds", MODEL, thresholds._asdict())
+        ordering = choose_ordering(scratch, MODEL, first, chance, options)
     return Tuning(
         thresholds,
-        fit_chance(predicted, liked, scale),
+        chance,
+        ordering,
         scratch.sql("FROM grid ORDER BY alpha, beta, gamma").to_arrow_table(),
         metrics | thresholds._asdict() | {"test_ratings": len(liked)},
     )

@@ -83,7 +83,7 @@ def _for_many(
     parts = []
     with registered(con, "_recsql_wanted", wanted):
         if answers:
-            clause = "AND user_id IN (FROM _recsql_wanted)"
+            clause = "AND user_id IN (SELECT recsql._user_key(user_id) FROM _recsql_wanted)"
             if not is_fresh:
                 clause += f" AND user_id NOT IN ({_STALE_USERS})"
             parts.append(_stored(con, clause, model, n))

@@ -6,3 +6,6 @@
 .read sql/serving/parts/_votes.sql
 .read sql/serving/parts/_estimates.sql
 .read sql/serving/parts/_fitted_estimates.sql
+.read sql/serving/parts/_judged.sql
+.read sql/serving/parts/_ranked.sql
+.read sql/evaluation/ndcg.sql

@@ -23,6 +23,9 @@ JOIN _allowed AS _o ON _s.similar_no = _o.item_no
 LEFT JOIN recsql.item_titles AS _t ON _o.item_id = _t.item_id
 CROSS JOIN _request AS _m
 QUALIFY rank <= _m.list_length
+-- The planner can see that an unknown model has no rows, and would skip the request's checks.
+UNION ALL
+SELECT NULL, NULL, NULL, NULL FROM _request AS _m WHERE _m.model IS NULL
 ORDER BY rank;
 
 COMMENT ON MACRO TABLE recsql.similar_items IS 'The items most like one item. Example: FROM recsql.similar_items(1, n := 5)';

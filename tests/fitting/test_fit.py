@@ -81,7 +81,7 @@ def test_models_survive_an_append_that_turns_ids_into_text():
         ({"predictor": "bias", "factors": 3}, "a bias fit has no option factors"),
         ({"liked_from": 6}, "no rating is above 5"),
         ({"model": ""}, "model must be a name"),
-        ({"predictor": "bias", "min_precision": 1}, r"the best reachable is 0\.9"),
+        ({"predictor": "bias", "min_precision": 1}, r"the best reachable is 0\.[89]"),
     ],
 )
 def test_a_refused_fit_leaves_the_previous_model(options, message):

@@ -93,7 +93,9 @@ def test_grid_equals_a_brute_force_count(con, seed, kind, scale):
 @pytest.mark.parametrize("kind", ["FLOAT", "DOUBLE"])
 def test_a_value_on_an_edge_reaches_it(con, kind):
     query = f"""
-        WITH one AS (SELECT 3.3::{kind} AS predicted_rating, 3.3::{kind} AS cluster_average, 5 AS rating)
+        WITH one (predicted_rating, cluster_average, rating) AS (
+            VALUES (3.3::{kind}, 3.3::{kind}, 5)
+        )
         SELECT round(max(beta)::DOUBLE, 3), round(max(gamma)::DOUBLE, 3)
         FROM recsql.threshold_grid('one') WHERE tp = 1 AND alpha = 5"""
     assert con.execute(query).fetchall() == [(3.3, 3.3)]

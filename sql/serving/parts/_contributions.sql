@@ -14,6 +14,6 @@ SELECT
     _h.item_no AS rated_no,
     _h.rating,
     _l.linked_no AS item_no,
-    _l.weight::DOUBLE + if(_h.liked, _l.liked_weight, 0) AS contribution
+    _l.weight::DOUBLE + CASE WHEN _h.liked THEN _l.liked_weight ELSE 0 END AS contribution
 FROM _contribution_sources AS _h
 JOIN _contribution_links AS _l ON _h.item_no = _l.item_no;

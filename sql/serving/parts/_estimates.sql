@@ -13,28 +13,36 @@ _estimate_places AS (
         _p.*,
         _u.cluster,
         -- A user who is in no cluster goes by the average of all users.
-        if(_u.cluster IS NULL, _i.average, _c.average) AS cluster_average,
+        CASE WHEN _u.cluster IS NULL THEN _i.average ELSE _c.average END AS cluster_average,
         _u.ratings > 0 AS rater,
         CASE
             WHEN _m.predictor IS NULL THEN 'no ratings'
-            WHEN _u.ratings > 0 AND _i.ratings > 0 THEN if(
-                _m.vote_side IS NULL OR _v.voters >= 2 - _m.vote_centred::INTEGER, 'ratings', 'biases'
-            )
-            ELSE concat_ws(
+            WHEN (_u.ratings > 0 AND _i.ratings > 0) IS NOT TRUE THEN concat_ws(
                 ', ',
-                if(_u.ratings > 0, NULL, if(_u.has_attributes, 'user attributes', 'unknown user')),
-                if(_i.ratings > 0, NULL, if(_i.has_attributes, 'item attributes', 'unknown item'))
+                CASE
+                    WHEN _u.ratings > 0 THEN NULL
+                    WHEN _u.has_attributes THEN 'user attributes'
+                    ELSE 'unknown user'
+                END,
+                CASE
+                    WHEN _i.ratings > 0 THEN NULL
+                    WHEN _i.has_attributes THEN 'item attributes'
+                    ELSE 'unknown item'
+                END
             )
+            WHEN _m.vote_side IS NULL OR _v.voters >= 2 - _m.vote_centred::INTEGER THEN 'ratings'
+            ELSE 'biases'
         END AS basis,
         recsql._curve_place(
             coalesce(
-                CASE WHEN NOT _m.vote_centred AND _v.voters >= 2 THEN _v.total / nullif(_v.weight, 0) END,
+                CASE
+                    WHEN NOT _m.vote_centred AND _v.voters >= 2 THEN _v.total / nullif(_v.weight, 0)
+                END,
                 _m.mean_rating + _u.bias + coalesce(_i.bias, 0) + coalesce(
                     list_inner_product(_u.factors, _i.factors),
-                    CASE WHEN _m.vote_centred THEN (
-                        _v.total
-                        - _v.weight * (_m.mean_rating + if(_m.vote_side = 'item', _u.bias, _i.bias))
-                    ) / (_v.weight + _m.vote_damping) END,
+                    CASE WHEN _m.vote_centred THEN (_v.total - _v.weight * (
+                        _m.mean_rating + CASE _m.vote_side WHEN 'item' THEN _u.bias ELSE _i.bias END
+                    )) / (_v.weight + _m.vote_damping) END,
                     0
                 )
             ),

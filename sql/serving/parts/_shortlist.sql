@@ -7,7 +7,7 @@ CREATE OR REPLACE MACRO recsql._shortlist(model, request, profiles, history, all
 WITH
 _shortlist_size AS (
     SELECT
-        if(_m.by_rating, 2000000000, least(greatest(_m.candidates, _m.list_length), 2000000000)) AS size,
+        CASE WHEN _m.by_rating THEN 2000000000 ELSE least(greatest(_m.candidates, _m.list_length), 2000000000) END AS size,
         _m.keeps_rated
     FROM query_table(request) AS _m
 ),

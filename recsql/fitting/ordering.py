@@ -1,0 +1,68 @@
+"""Choosing, on held-out ratings, how relevance, the chance of liking and the gate make a list."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from duckdb import DuckDBPyConnection as Connection
+
+from recsql.arrays import Doubles
+from recsql.database import registered
+from recsql.fitting.chance import Chance
+from recsql.fitting.learning import Learnt
+from recsql.fitting.lists import shortlists
+from recsql.fitting.settings import FitOptions
+from recsql.sqlfiles import script
+
+SAMPLED_USERS = 1000
+STANDARD_ERRORS = 2.0
+# Where picks say little about liking, the chance of liking deserves more weight.
+STRONG_POWER = 2.0
+# Where few items are ever picked, the gate must not reach past them for a harsh rater.
+FEW_CANDIDATES = 20
+
+
+class Ordering(NamedTuple):
+    """score = relevance · chance ^ chance_power, among the `candidates` most relevant items."""
+
+    chance_power: float = 0.5
+    candidates: int = 100
+
+
+def usual_ordering(options: FitOptions) -> Ordering:
+    return Ordering(candidates=options.candidates) if options.candidates else Ordering()
+
+
+def choose_ordering(
+    scratch: Connection, model: str, first: Learnt, chance: Chance, options: FitOptions
+) -> Ordering:
+    """The usual ordering, with each change that raises nDCG@10 by more than noise."""
+    best = usual_ordering(options)
+    data, held_out = first.data, first.data.held_out
+    assert data.scale is not None and held_out is not None and first.ranker is not None
+    likes = held_out.values >= np.float32(data.scale.liked_from)
+    likers = np.unique(held_out.users[likes & (data.by_user.counts[held_out.users] > 0)])
+    sampled = np.zeros(data.n_users, bool)
+    sampled[np.random.default_rng(data.seed).permutation(likers)[:SAMPLED_USERS]] = True
+    likes &= sampled[held_out.users]
+    liked = pa.table({"user_id": held_out.users[likes], "item_id": held_out.items[likes]})
+    with registered(
+        scratch, "shortlists", shortlists(data, first.ranker, best.candidates, sampled)
+    ):
+        scratch.execute(script("fit/score_shortlists"), {"model": model})
+
+    def ndcg(ordering: Ordering) -> Doubles:
+        arguments = {"model": model} | chance._asdict() | ordering._asdict()
+        return scratch.execute(script("fit/trial_ndcg"), arguments).fetchnumpy()["ndcg"]
+
+    changes: list[dict] = [{"chance_power": STRONG_POWER}]
+    if options.candidates is None and options.min_precision is None:
+        changes.append({"candidates": FEW_CANDIDATES})
+    with registered(scratch, "liked", liked):
+        scores = ndcg(best)
+        for change in changes:
+            trial = ndcg(best._replace(**change))
+            gain = trial - scores
+            if gain.sum() > STANDARD_ERRORS * np.sqrt(np.sum(gain**2)):
+                best, scores = best._replace(**change), trial
+    return best
