@@ -107,5 +107,6 @@ def describe(con: Connection, stored: dict[str, Stored], notes: Sequence[str]) -
 def _count_repeats(con: Connection) -> int:
     """Sorting 64-bit hashes is several times quicker than a DISTINCT over millions of pairs."""
     query = "SELECT hash(user_id, item_id) AS pair FROM recsql.rating_rows"
-    pairs = np.sort(con.sql(query).fetchnumpy()["pair"])
+    pairs = np.asarray(con.sql(query).fetchnumpy()["pair"])
+    pairs.sort()
     return int(np.count_nonzero(pairs[1:] == pairs[:-1]))
