@@ -118,7 +118,7 @@ def _fill(con: Connection, source: Connection) -> None:
 
 def _copy(con: Connection, rows: duckdb.DuckDBPyRelation, table: str) -> None:
     """Through Arrow, which asks nothing of the source: it may be read-only or in a transaction."""
-    with registered(con, "_recsql_rows", rows.to_arrow_table()):
+    with registered(con, "_recsql_rows", rows.to_arrow_reader()):
         con.execute(f"INSERT INTO recsql.{table} BY NAME FROM _recsql_rows")
 
 

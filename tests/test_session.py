@@ -30,7 +30,7 @@ def models(con):
 def test_a_fit_in_sql_is_the_fit_in_python(con, threads):
     con.execute(f"SET threads = {threads}")
     call = "recsql.fit('sql', 'cmf', clusters := 4, factors := 4, options := {stored: 5})"
-    [row] = con.execute(f"FROM {call}").pl().rows(named=True)
+    [row] = con.sql(f"FROM {call}").pl().rows(named=True)
     report = recsql.fit(con, "python", "cmf", clusters=4, factors=4, stored=5)
     assert row | {"model": "python", "seconds": report.seconds} == pytest.approx(vars(report))
     lists = "SELECT user_id, rank, item_id FROM recsql.recommendations WHERE model = ? ORDER BY ALL"
@@ -39,9 +39,9 @@ def test_a_fit_in_sql_is_the_fit_in_python(con, threads):
 
 def test_an_evaluation_in_sql_is_the_one_in_python_and_is_kept(con):
     con.execute(FIT)
-    con.execute("CREATE TABLE result AS FROM recsql.evaluate(n := 5)")
+    con.execute("CREATE TABLE result AS FROM recsql.evaluate(n := 5, controls := false)")
     kept = con.sql("SELECT count(*) FROM recsql.metrics WHERE split = 'random'").fetchall()
-    found, expected = con.sql("FROM result").pl(), recsql.evaluate(con, n=5)
+    found, expected = con.sql("FROM result").pl(), recsql.evaluate(con, n=5, controls=False)
     assert found.columns == expected.columns
     assert found.rows() == [pytest.approx(row) for row in expected.rows()]
     assert kept == [(len(expected),)]

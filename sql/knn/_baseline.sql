@@ -1,4 +1,4 @@
--- One row per user and item, with what the mean and two damped biases leave unexplained.
+-- Each rating, with what the mean and two damped biases leave unexplained.
 --   cells  a table with user_id, item_id, rating, one row per pair
 -- Columns: those of cells, then mean, item_bias, user_bias, residual.
 CREATE OR REPLACE MACRO recsql._baseline(cells) AS TABLE

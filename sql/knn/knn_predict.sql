@@ -79,11 +79,16 @@ _knn_asked AS MATERIALIZED (
         ON _p.pair.item_id = _i.item_id
 ),
 
+-- The outer join fixes the order: starting from the neighbours would make many times the rows.
 _knn_votes AS (
-    SELECT _p.place, sum(_n.weight * _c.rating) AS total, sum(_n.weight) AS weight, count(*) AS votes
+    SELECT
+        _p.place,
+        sum(_n.weight * _c.rating) AS total,
+        sum(_n.weight) AS weight,
+        count(_n.weight) AS votes
     FROM _knn_asked AS _p
-    JOIN _knn_nearest AS _n ON _p.id = _n.id
-    JOIN _knn_cells AS _c ON _n.neighbour = _c.id AND _p.other = _c.other
+    JOIN _knn_cells AS _c ON _p.other = _c.other
+    LEFT JOIN _knn_nearest AS _n ON _p.id = _n.id AND _c.id = _n.neighbour
     GROUP BY _p.place
 ),
 

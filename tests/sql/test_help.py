@@ -5,7 +5,7 @@ import pytest
 
 import recsql
 from tests.shopfile import own_shop_fixture, shop_fixture  # noqa: F401
-from tests.stockcli import VERSIONS, CliError, run_script, run_sql
+from tests.stockcli import VERSIONS, CliError, run_sql
 
 NEEDS_PYTHON = "Only on recsql.connect()"
 
@@ -33,17 +33,18 @@ def test_everything_public_has_a_description_and_an_example(shop):
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_every_example_runs_in_the_stock_cli(version, own_shop):
-    failures = {}
-    for entry in entries(own_shop):
-        try:
-            run_script(
-                version, own_shop, f"{entry['example']};", read_only=entry["kind"] != "table"
-            )
-        except CliError as error:
-            failures[entry["name"]] = str(error).partition("\n")[0]
-    for name in ("fit", "evaluate"):
-        assert "need Python: open the database with recsql.connect()" in failures.pop(name)
-    assert failures == {}
+    examples = [e["example"] for e in entries(own_shop) if NEEDS_PYTHON not in e["description"]]
+    script = "".join(f"{example};\n" for example in examples)
+    last = ".mode json\nSELECT count(*) FROM recsql.attribute_overrides;"
+    quietly = ".bail off\n.mode trash\n"  # any failure still fails the run, and all are shown
+    assert run_sql(version, own_shop, quietly + script + last, read_only=False) == [(1,)]
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+@pytest.mark.parametrize("macro", ["fit", "evaluate"])
+def test_the_stock_cli_says_what_needs_python(version, shop, macro):
+    with pytest.raises(CliError, match=r"need Python: open the database with recsql\.connect"):
+        run_sql(version, shop, f"SELECT count(*) FROM recsql.{macro}();")
 
 
 def test_the_examples_that_need_python_run_on_connect(own_shop):

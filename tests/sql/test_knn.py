@@ -55,8 +55,8 @@ def test_predictions_equal_the_formula(con, side, form, neighbours):
     con.execute(
         "CREATE TABLE pairs AS SELECT range // 16 AS user_id, range % 16 AS item_id FROM range(384)"
     )
-    found = con.execute(
-        "FROM recsql.knn_predict('ratings', 'pairs', ?, ?, ?)", [side, form, neighbours]
+    found = con.sql(
+        "FROM recsql.knn_predict('ratings', 'pairs', ?, ?, ?)", params=[side, form, neighbours]
     ).pl()
     expected = by_definition(matrix, side, form, neighbours)
     assert found["predicted_rating"].to_numpy() == pytest.approx(expected.ravel(), abs=1e-6)

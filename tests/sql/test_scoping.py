@@ -76,13 +76,15 @@ def test_every_public_table_macro_is_tried(con):
 def test_arguments_from_clashing_columns_give_what_constants_give(con, macro, naming):
     values = CALLS[macro][1]
     names = dict(zip(values, values if naming == "as the parameters" else CLASHES, strict=False))
+    if names.get("user") == "user":  # in any subquery, DuckDB reads a bare `user` as current_user
+        names["user"] = "user_id"
     columns = dict.fromkeys(CLASHES, 1) | {names[name]: value for name, value in values.items()}
     caller = ", ".join(f'{value} AS "{name}"' for name, value in columns.items())
-    con.execute(f"CREATE OR REPLACE TEMP TABLE caller AS SELECT {caller}")
+    con.execute(f"CREATE OR REPLACE TEMP TABLE caller AS SELECT {caller} FROM range(2)")
     lateral = call(macro, {name: f'"{column}"' for name, column in names.items()})
     expected = rows(con, f"FROM {call(macro, values)}")
     assert expected
-    assert rows(con, f"SELECT m.* FROM caller, {lateral} AS m") == expected
+    assert rows(con, f"SELECT m.* FROM caller, {lateral} AS m") == sorted(expected * 2)
 
 
 def test_the_gate_takes_swapped_columns_as_given(con):

@@ -142,7 +142,7 @@ def test_the_frontier_is_the_cells_that_none_beats(con, gate, condition):
 @pytest.mark.parametrize(
     ("change", "expected"),
     [
-        ("SELECT 1", (0, 0, 0, 0, False)),
+        ("DELETE FROM r WHERE false", (0, 0, 0, 0, False)),
         ("INSERT INTO r VALUES ('d', 'x', 4), ('d', 'new', 2)", (2, 0, 0, 1, False)),
         ("INSERT INTO r VALUES ('a', 'x', 5)", (0, 0, 0, 0, False)),
         ("UPDATE r SET rating = 3 WHERE item_id = 'y'", (0, 2, 0, 2, False)),

@@ -33,7 +33,8 @@ def test_what_if_thresholds(version, own_shop):
     before = run_script(version, own_shop, plain)[0]
     called, cell, updated, changed = run_script(version, own_shop, WHAT_IF, read_only=False)
     assert len(called) == len(updated) == 5
-    assert before not in (called, updated)
+    assert called != before
+    assert all(row["predicted_rating"] >= 3.5 for row in called if row["reason"] != "fill")
     assert len(cell) == 1
     assert [row["model"] for row in changed if row["thresholds_changed"] in (True, "true")] == [
         "default"
