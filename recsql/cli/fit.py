@@ -10,8 +10,9 @@ from recsql.cli.output import format_option, notice, show
 from recsql.evaluation.plan import Plan
 from recsql.fitting.settings import PREDICTORS, FitOptions, predictor_options
 from recsql.resources import Resources
+from recsql.scaleout import Scheduling
 
-fit_options = mirrored(FitOptions, *map(predictor_options, PREDICTORS), Resources)
+fit_options = mirrored(FitOptions, *map(predictor_options, PREDICTORS), Resources, Scheduling)
 
 
 @click.command()

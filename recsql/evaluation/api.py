@@ -15,16 +15,18 @@ from duckdb import DuckDBPyConnection as Connection
 from recsql import database
 from recsql.database import Database, record, scalar
 from recsql.errors import DatabaseError, ModelError, OptionError
-from recsql.evaluation.fold import evaluate_fold
+from recsql.evaluation.fold import Row, evaluate_fold
 from recsql.evaluation.plan import METRICS, Plan
 from recsql.fitting import storing
 from recsql.fitting.reading import default_liked_from
 from recsql.fitting.settings import FitOptions, Settings
 from recsql.progress import log, steps
 from recsql.resources import Resources, current_limits, limited
+from recsql.scaleout import Workers, connected
 from recsql.serving.sources import as_table
 from recsql.sqlfiles import script
 
+RATINGS_PER_WORKER = 5_000_000
 _EXPORTED = ("users", "items", "item_titles", "attribute_overrides")
 _THRESHOLDS = ("alpha", "beta", "gamma")
 
@@ -36,6 +38,8 @@ def evaluate(
     test: Any = None,
     threads: int | None = None,
     memory_limit: str | None = None,
+    scheduler: Any = None,
+    shared_folder: str | None = None,
     **options: Any,
 ) -> pl.DataFrame:
     """How well a model's settings do on ratings that they have not seen, beside the controls.
@@ -48,18 +52,17 @@ def evaluate(
     if not isinstance(options.get("metrics", ""), str):
         options["metrics"] = ",".join(options["metrics"])
     plan = Plan(**{f.name: options.pop(f.name) for f in fields(Plan) if f.name in options})
-    with database.reading(db) as con, limited(con, Resources(threads, memory_limit)):
+    with (
+        connected(scheduler, shared_folder) as workers,
+        database.reading(db) as con,
+        limited(con, Resources(threads, memory_limit)),
+    ):
         stored = stored_options(con, model)
         settings = fold_settings(con, changed_options(stored or {}, options), plan)
-        with exported(con, plan, settings.fit.seed, test) as folder:
+        with exported(con, plan, settings.fit.seed, test, workers and workers.folder) as folder:
             folds = range(plan.folds if plan.split == "kfold" and test is None else 1)
-            limits = current_limits(con)
-            rows = [
-                row
-                for fold in steps(folds, "folds")
-                for row in evaluate_fold(folder, fold, settings, plan, limits)
-            ]
-    result = summarised(rows, plan)
+            results = _run_folds(con, [(folder, fold, settings, plan) for fold in folds], workers)
+    result = summarised([row for rows in results for row in rows], plan)
     if stored is not None and not options:
         _keep(db, model, result, "given" if test is not None else plan.split, plan.n)
     return result
@@ -91,13 +94,15 @@ def fold_settings(con: Connection, options: dict[str, Any], plan: Plan) -> Setti
 
 
 @contextmanager
-def exported(con: Connection, plan: Plan, seed: int, test: Any = None) -> Iterator[str]:
+def exported(
+    con: Connection, plan: Plan, seed: int, test: Any = None, parent: Path | None = None
+) -> Iterator[str]:
     """A temporary folder with the ratings, marked by fold, and the attributes, as Parquet."""
     if plan.split == "time" and test is None:
         undated = "SELECT count(*) - count(rated_at) FROM recsql.ratings"
         if count := scalar(con, undated):
             raise OptionError(f"a time split needs dates, and {count:,} ratings have no rated_at")
-    with TemporaryDirectory(prefix="recsql-") as folder:
+    with TemporaryDirectory(prefix="recsql-", dir=parent) as folder:
         target = str(Path(folder, "ratings.parquet"))
         if test is None:
             arguments = {"split": plan.split, "share": plan.test_share, "seed": seed}
@@ -111,7 +116,7 @@ def exported(con: Connection, plan: Plan, seed: int, test: Any = None) -> Iterat
         yield folder
 
 
-def summarised(rows: list[dict[str, Any]], plan: Plan) -> pl.DataFrame:
+def summarised(rows: list[Row], plan: Plan) -> pl.DataFrame:
     """The folds' mean for each method, with the wanted measures alone."""
     measures = [name for name in METRICS if name in plan.wanted] + ["fallback_share"]
     measures += _THRESHOLDS if plan.needs.gate else ()
@@ -122,6 +127,14 @@ def summarised(rows: list[dict[str, Any]], plan: Plan) -> pl.DataFrame:
         .agg(pl.col(measures).mean(), pl.col("test_ratings").sum())
         .filter(pl.any_horizontal(pl.col(measures).is_not_null()) | plan.needs.gate)
     )
+
+
+def _run_folds(con: Connection, folds: list[Any], workers: Workers | None) -> list[list[Row]]:
+    """On a cluster, small folds run side by side, and a large one is spread over the workers."""
+    if workers and scalar(con, "SELECT count(*) FROM recsql.rating_rows") <= RATINGS_PER_WORKER:
+        return workers.gather(workers.submit(evaluate_fold, [(*f, {"threads": 1}) for f in folds]))
+    limits = current_limits(con)
+    return [evaluate_fold(*fold, limits, workers) for fold in steps(folds, "folds")]
 
 
 def _keep(db: Database, model: str, result: pl.DataFrame, split: str, n: int) -> None:

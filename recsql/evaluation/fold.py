@@ -14,6 +14,7 @@ from recsql.fitting.lists import shortlists, store_lists
 from recsql.fitting.pipeline import fit_model
 from recsql.fitting.settings import Settings
 from recsql.resources import scratch_database
+from recsql.scaleout import Workers
 from recsql.serving.lists import recommend
 from recsql.sqlfiles import script
 
@@ -22,7 +23,12 @@ Row = dict[str, Any]
 
 
 def evaluate_fold(
-    folder: str, fold: int, settings: Settings, plan: Plan, limits: dict[str, Any]
+    folder: str,
+    fold: int,
+    settings: Settings,
+    plan: Plan,
+    limits: dict[str, Any],
+    workers: Workers | None = None,
 ) -> list[Row]:
     """A row of measures for each method. `folder` holds the exported ratings and attributes."""
     with scratch_database(limits) as con:
@@ -35,7 +41,7 @@ def evaluate_fold(
         schema.install(con)
         controls = Controls(settings.fit)
         inspect = controls.tune if plan.controls else None
-        learnt = fit_model(con, MODEL, settings, plan.needs, inspect)
+        learnt = fit_model(con, MODEL, settings, plan.needs, inspect, workers)
         rows = _Measurer(con, learnt, plan).rows(controls)
         return [row | {"test_ratings": tested} for row in rows]
 

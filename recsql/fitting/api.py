@@ -10,7 +10,9 @@ from recsql.database import Database, record
 from recsql.errors import OptionError
 from recsql.fitting.pipeline import fit_model
 from recsql.fitting.settings import FitOptions, Settings
-from recsql.resources import Resources, limited
+from recsql.footprint import array_bytes
+from recsql.resources import Resources, check_memory, limited
+from recsql.scaleout import connected
 from recsql.sqlfiles import script
 
 
@@ -67,12 +69,15 @@ def fit(
     *,
     threads: int | None = None,
     memory_limit: str | None = None,
+    scheduler: Any = None,
+    shared_folder: str | None = None,
     **options: Any,
 ) -> FitReport:
     """Fit a model on the loaded ratings and store it, in place of any other of that name.
 
     It is one transaction: if it fails, the previous model goes on serving. `options` are the rest
-    of `FitOptions` and the predictor's own, such as `factors`.
+    of `FitOptions` and the predictor's own, such as `factors`. `scheduler` is the address of a
+    Dask scheduler, or a client; its workers must see `shared_folder`.
     """
     started = perf_counter()
     if not isinstance(model, str) or not model.strip():
@@ -80,9 +85,14 @@ def fit(
     options |= {"predictor": predictor, "clustering": clustering, "clusters": clusters}
     options |= {"liked_from": liked_from, "min_precision": min_precision, "seed": seed}
     settings, resources = Settings.parse(options), Resources(threads, memory_limit)
-    with database.writing(db) as con, limited(con, resources):
+    with (
+        connected(scheduler, shared_folder) as workers,
+        database.writing(db) as con,
+        limited(con, resources),
+    ):
         schema.install(con)
+        check_memory(con, resources, array_bytes(con, settings))
         describe_columns(con)
-        fit_model(con, model, settings)
+        fit_model(con, model, settings, workers=workers)
         summary = record(con, script("fit/summary"), {"model": model})
     return FitReport(**summary, seconds=perf_counter() - started)

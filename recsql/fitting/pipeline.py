@@ -26,6 +26,7 @@ from recsql.fitting.traits import store_traits
 from recsql.fitting.tuning import Tuning, scored_round, tune, untuned
 from recsql.fitting.unrated import with_similar_by_attributes
 from recsql.management import delete_model_rows
+from recsql.scaleout import Workers
 from recsql.sqlfiles import script
 from recsql.training import Training
 
@@ -41,13 +42,14 @@ def fit_model(
     settings: Settings,
     needs: Needs = Needs(),  # noqa: B008 (frozen)
     inspect: Inspector | None = None,
+    workers: Workers | None = None,
 ) -> Learnt:
     """Fit and store a model. `inspect` sees the first round's scratch database, once tuned."""
     watch, options = Stopwatch(), settings.fit
     with ExitStack() as stack:
         with watch.stage("predictor"):
             stack.enter_context(numbering(con))
-            data = read_training(con, options.liked_from, options.seed)
+            data = read_training(con, options.liked_from, options.seed, workers)
             _check_options(data, options)
             split = _split(data)
         first = learn(con, split, settings, needs, watch, None) if split else None

@@ -13,6 +13,8 @@ from recsql.database import scalar
 from recsql.errors import ModelError, OptionError
 from recsql.kernels.sparse import has_repeats
 from recsql.matrix import Matrix
+from recsql.scaleout import Workers
+from recsql.scaleout.matrix import remote_matrices
 from recsql.sqlfiles import script
 from recsql.training import Scale, Side, Training, local_matrices
 
@@ -25,15 +27,17 @@ def numbering(con: Connection) -> Iterator[None]:
     con.execute("DROP TABLE _recsql_users; DROP TABLE _recsql_items")
 
 
-def read_training(con: Connection, liked_from: float | None, seed: int) -> Training:
+def read_training(
+    con: Connection, liked_from: float | None, seed: int, workers: Workers | None = None
+) -> Training:
     """Read the ratings. Attributes are read when a stage first asks for them."""
     first = con.execute("SELECT rating FROM recsql.rating_rows LIMIT 1").fetchall()
     if not first:
         raise ModelError("there are no ratings to learn from: `load` some first")
     # Dropping repeats is the slowest part of reading, and most tables have none.
-    by_user, by_item = _matrices(con, "recsql.rating_rows")
+    by_user, by_item = _matrices(con, "recsql.rating_rows", workers)
     if any(by_user.map(_has_repeats)):
-        by_user, by_item = _matrices(con, "recsql.ratings")
+        by_user, by_item = _matrices(con, "recsql.ratings", workers)
 
     @cache
     def attributes(side: Side) -> Attributes | None:
@@ -47,11 +51,13 @@ def default_liked_from(low: float, high: float) -> float:
     return round(low + 0.75 * (high - low), 10)
 
 
-def _matrices(con: Connection, ratings: str) -> tuple[Matrix, Matrix]:
-    table = con.sql(script("fit/numbered_ratings"), params={"ratings": ratings}).to_arrow_table()
-    triples = Triples(*(np.require(column.to_numpy(), requirements="W") for column in table))
+def _matrices(con: Connection, ratings: str, workers: Workers | None) -> tuple[Matrix, Matrix]:
     n_users = scalar(con, "SELECT count(*) FROM _recsql_users")
     n_items = scalar(con, "SELECT count(*) FROM _recsql_items")
+    if workers is not None:
+        return remote_matrices(con, ratings, n_users, n_items, workers)
+    table = con.sql(script("fit/numbered_ratings"), params={"ratings": ratings}).to_arrow_table()
+    triples = Triples(*(np.require(column.to_numpy(), requirements="W") for column in table))
     return local_matrices(triples, n_users, n_items)
 
 

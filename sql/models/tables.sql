@@ -109,3 +109,9 @@ CREATE TABLE IF NOT EXISTS recsql.model_metrics (
     coverage DOUBLE, fallback_share DOUBLE, alpha DOUBLE, beta DOUBLE, gamma DOUBLE,
     test_ratings BIGINT
 );
+
+-- Written by a search, and kept through a refit.
+CREATE TABLE IF NOT EXISTS recsql.model_trials (
+    model VARCHAR, rank INTEGER, trial INTEGER, options VARCHAR, rmse DOUBLE, mae DOUBLE,
+    metric VARCHAR, seconds DOUBLE, error VARCHAR, searched_at TIMESTAMP
+);
