@@ -1,0 +1,54 @@
+"""RMSE and nDCG@10 of the default model, beside peers that are tuned on training rows."""
+
+from functools import partial
+
+import duckdb
+
+import recsql
+from tests.benchmarks import inputs
+from tests.benchmarks.measuring import ndcg, peer, rmse
+
+
+def ours(split, **options):
+    con = split.load(duckdb.connect())
+    recsql.fit(con, **options)
+    predictions = recsql.predict(con, split.test)["predicted_rating"]
+    return rmse(predictions, split), recsql.recommend(con)
+
+
+def beside_peers(make_split, rating_peers=("cmfrec", "myfm")):
+    split = make_split()
+    for name, options in {"recsql": {}, "recsql cmf": {"predictor": "cmf"}}.items():
+        error, lists = ours(split, **options)
+        yield {"method": name, "RMSE": error, "nDCG@10": ndcg(lists, split)}
+    for name in rating_peers:
+        yield {"method": name, "RMSE": rmse(peer(name, split).predictions, split)}
+    for name in ("implicit", "ease"):
+        yield {"method": name, "nDCG@10": ndcg(peer(name, split).lists, split)}
+
+
+def other_splits():
+    for tested in ("u1", "new users", "new items"):
+        split = inputs.real("ml-100k", tested)
+        yield {
+            "split": tested,
+            "recsql": ours(split)[0],
+            "cmf": ours(split, predictor="cmf")[0],
+            "cmf, no coupling": ours(split, predictor="cmf", coupling="none")[0],
+            "myfm": rmse(peer("myfm", split).predictions, split),
+        }
+
+
+PARTS = {
+    **{
+        name: partial(beside_peers, partial(inputs.real, name))
+        for name in ("ml-100k", "filmtrust", "movietweetings-100k")
+    },
+    # myFM takes minutes on these two. On MovieLens 1M, the speed section gives its RMSE.
+    **{
+        name: partial(beside_peers, partial(inputs.real, name), ["cmfrec"])
+        for name in ("ml-1m", "book-crossing")
+    },
+    "dense": partial(beside_peers, inputs.dense),
+    "splits of ml-100k": other_splits,
+}
