@@ -2,7 +2,6 @@
 
 import click
 
-import recsql
 from recsql.cli.options import database_argument, model_option
 from recsql.cli.output import notice
 
@@ -13,4 +12,6 @@ from recsql.cli.output import notice
 @model_option
 def report(db: str, output: str, model: str) -> None:
     """Write one HTML file on how good a model is, and why."""
-    notice(recsql.report(db, output, model))
+    from recsql import reporting
+
+    notice(reporting.report(db, output, model))
