@@ -29,7 +29,7 @@ _own_transactions: set[int] = set()
 @contextmanager
 def reading(db: Database) -> Iterator[Connection]:
     with explained(db), _connected(db, read_only=True) as con, interruptible(con):
-        schema.check_format(con)
+        _check_format(con)
         yield con
 
 
@@ -44,7 +44,7 @@ def writing(db: Database, *, create: bool = False) -> Iterator[Connection]:
             )
         if create and state["has_schema"] and not state["installed"]:
             inventory.check_schema_is_free(con)
-        schema.check_format(con, may_be_new=create)
+        _check_format(con, may_be_new=create)
         with transaction(con, changes=True), interruptible(con):
             yield con
             if create and state["installed"]:
@@ -102,6 +102,17 @@ def registered(con: Connection, name: str, table: Any) -> Iterator[None]:
     finally:
         with suppress(duckdb.Error):  # an aborted transaction drops it by itself
             con.unregister(name)
+
+
+def _check_format(con: Connection, *, may_be_new: bool = False) -> None:
+    try:
+        schema.check_format(con, may_be_new=may_be_new)
+    except duckdb.BinderException as error:
+        if "format_version" not in str(error).partition("\n")[0]:
+            raise
+        raise DatabaseError(
+            "this database holds no recsql data: its table recsql.meta is somebody else's"
+        ) from error
 
 
 def _abort(con: Connection, error: BaseException) -> None:

@@ -74,7 +74,7 @@ def open_file(db: str | os.PathLike[str], *, read_only: bool, briefly: bool = Fa
 
 
 def is_private(con: Connection) -> bool:
-    """Whether the database is open for one call of recsql, so that its settings are nobody else's."""
+    """Whether the database is open for just this call, so that its settings are nobody else's."""
     return con.execute("SELECT getvariable('recsql_private')").fetchall() == [(True,)]
 
 

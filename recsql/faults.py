@@ -9,8 +9,16 @@ from contextlib import contextmanager
 import duckdb
 
 from recsql import errors
-from recsql.errors import DatabaseError, LimitError, ModelError, OptionError, RecsqlError
+from recsql.errors import (
+    DatabaseError,
+    InputError,
+    LimitError,
+    ModelError,
+    OptionError,
+    RecsqlError,
+)
 
+_DISK_FULL = r"No space left on device|Disk quota exceeded|File too large|max_temp_directory_size"
 # What DuckDB or the system says, and what it means. A message can use the pattern's groups.
 _FAULTS = {
     r"Conflicting lock is held in (?:.*/)?(?P<holder>.*?\(PID \d+\)).*in read-only mode": (
@@ -23,9 +31,7 @@ _FAULTS = {
     r"Could not set lock|being used by another process": (
         "{db} is open in another process: wait for it to finish, or close it there"
     ),
-    r"No space left on device|Disk quota exceeded|File too large|max_temp_directory_size": (
-        "the disk is full{place}: free some space and try again"
-    ),
+    _DISK_FULL: "the disk is full{place}: free some space{or_temporary} and try again",
     r"No usable temporary directory": (
         "no temporary folder can be written: free some space, or set TMPDIR to another folder"
     ),
@@ -61,6 +67,12 @@ def explained(db: object) -> Iterator[None]:
         yield
     except (duckdb.Error, OSError, MemoryError) as error:
         raise explanation(error, db) from error
+    except InputError as error:
+        # A reader blames its file for any failure, even one to write the unpacked copy.
+        cause = error.__context__
+        if isinstance(cause, OSError | duckdb.IOException) and re.search(_DISK_FULL, str(cause)):
+            raise explanation(cause, db) from cause
+        raise
     except RuntimeError as error:
         if str(error) == "Query interrupted":  # DuckDB's word for Ctrl-C
             raise KeyboardInterrupt from None
@@ -81,9 +93,10 @@ def explanation(error: Exception, db: object) -> RecsqlError:
         return kind(first_line(error))
     for pattern, message in _FAULTS.items():
         if found := re.search(pattern, text):
-            return DatabaseError(
-                message.format(db=name_of(db), place=_place(error), **found.groupdict())
-            )
+            place = _place(error)
+            hint = "" if place else ", also in the temporary folder (TMPDIR),"
+            words = {"db": name_of(db), "place": place, "or_temporary": hint}
+            return DatabaseError(message.format(**words, **found.groupdict()))
     if isinstance(error, MemoryError | duckdb.OutOfMemoryException) or _OUT_OF_MEMORY.search(text):
         return LimitError("out of memory: give a larger memory_limit, fewer threads or less data")
     return DatabaseError(first_line(error))

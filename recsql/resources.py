@@ -1,18 +1,31 @@
 """Holding a job to the threads and memory that it was given."""
 
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
+import psutil
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.database import record
-from recsql.errors import OptionError
+from recsql.database import record, scalar
+from recsql.dbfile import is_private
+from recsql.errors import LimitError, OptionError
+from recsql.interrupts import interruptible
 from recsql.options import Options, option
 from recsql.parallel import limit_threads
+
+MB = 10**6
+RUNTIME = 400 * MB  # Python, the libraries and the compiled kernels
+# With less than this, DuckDB fails where it would otherwise spill to disk.
+LEAST_FOR_DUCKDB = 150 * MB
+# Address space that threads and allocators reserve and mostly never touch.
+RESERVED_ADDRESSES = 600 * MB
 
 _SETTINGS = (
     "SELECT current_setting('threads') AS threads, current_setting('memory_limit') AS memory_limit"
@@ -30,35 +43,102 @@ class Resources(Options):
 
 
 def current_limits(con: Connection) -> dict[str, Any]:
-    return record(con, _SETTINGS)
+    limits = record(con, _SETTINGS)
+    # DuckDB cuts the size short at a tenth. From the middle of that tenth, it reads the same again.
+    return limits | {"memory_limit": re.sub(r"(\.\d) ", r"\g<1>5 ", limits["memory_limit"])}
 
 
 @contextmanager
 def limited(con: Connection, resources: Resources) -> Iterator[None]:
-    """Apply the limits for the block, and give the connection its own settings back after it."""
-    before = current_limits(con)
+    """Apply the limits for the block, and give a caller's connection its settings back after it."""
     with ExitStack() as stack:
-        stack.enter_context(limit_threads(resources.threads))
-        for name in before:
-            if (value := getattr(resources, name)) is not None:
-                try:
-                    con.execute(f"SET {name} = ?", [value])
-                except (duckdb.ParserException, duckdb.InvalidInputException) as error:
-                    raise OptionError(f"{name} cannot be {value!r}: write it like 4GB") from error
-                stack.callback(_restore, con, name, before[name])
+        if not is_private(con):  # otherwise they go on to hold for the commit
+            stack.callback(_restore, con, current_limits(con))
+        if resources.threads is not None:
+            # A BLAS can be limited only once it is loaded, and scipy has one of its own.
+            import_module("scipy.linalg")
+            stack.enter_context(limit_threads(resources.threads))
+            con.execute("SET threads = ?", [resources.threads])
+        if resources.memory_limit is not None:
+            _set_memory(con, max(_bytes(resources.memory_limit), LEAST_FOR_DUCKDB))
         yield
+
+
+def check_memory(con: Connection, resources: Resources, arrays: int) -> None:
+    """Refuse a job whose `arrays` bytes cannot fit, and hold DuckDB to what they leave.
+
+    It is called within `limited`, which gives the connection its own limit back.
+    """
+    needed, room = arrays + LEAST_FOR_DUCKDB, free_memory()
+    if needed > room:
+        raise _too_large(needed, f"this process can get only {_size(room)}", "free some memory")
+    if resources.memory_limit is not None:
+        limit = _bytes(resources.memory_limit)
+        if needed > limit:
+            raise _too_large(needed, f"memory_limit is {resources.memory_limit}", "raise it")
+        room = min(room, limit - RUNTIME)
+    share = max(room - arrays, LEAST_FOR_DUCKDB)
+    if share < _duckdb_bytes(con):
+        _set_memory(con, share)
+
+
+def free_memory() -> int:
+    """The bytes that the machine, the container and `ulimit -v` still allow this process."""
+    process = psutil.Process()
+    used = process.memory_info()
+    room = min(psutil.virtual_memory().available, _bytes("100%") - used.rss)
+    if hasattr(process, "rlimit"):
+        addresses, _ = process.rlimit(psutil.RLIMIT_AS)
+        if addresses != psutil.RLIM_INFINITY:
+            room = min(room, addresses - used.vms - RESERVED_ADDRESSES)
+    return max(room, 0)
 
 
 @contextmanager
 def scratch_database(limits: dict[str, Any]) -> Iterator[Connection]:
     """A private database in memory as far as `limits` allow."""
     with TemporaryDirectory(prefix="recsql-") as folder:
-        config = limits | {"temp_directory": folder}
-        with duckdb.connect(config=config) as scratch:
+        config = limits | {"temp_directory": folder, "autoinstall_known_extensions": False}
+        with duckdb.connect(config=config) as scratch, interruptible(scratch):
             scratch.execute("SET enable_progress_bar = false")
             yield scratch
 
 
-def _restore(con: Connection, name: str, value: object) -> None:
-    with suppress(duckdb.Error):
-        con.execute(f"SET {name} = ?", [value])
+@cache
+def _bytes(size: str) -> int:
+    """A size as DuckDB reads it. Its percentages are of the container's memory, if there is one."""
+    with duckdb.connect(config={"threads": 1}) as con:
+        try:
+            if not size.endswith("%"):
+                return scalar(con, "SELECT parse_formatted_bytes(?)", [size])
+            con.execute("SET memory_limit = ?", [size])
+        except duckdb.Error as error:
+            raise OptionError(f"memory_limit cannot be {size!r}: write it like 4GB") from error
+        return _duckdb_bytes(con)
+
+
+def _duckdb_bytes(con: Connection) -> int:
+    return scalar(con, "SELECT parse_formatted_bytes(current_setting('memory_limit'))")
+
+
+def _set_memory(con: Connection, size: int) -> None:
+    con.execute("SET memory_limit = ?", [f"{size}B"])
+
+
+def _too_large(needed: int, obstacle: str, remedy: str) -> LimitError:
+    return LimitError(
+        f"this fit needs about {_size(needed)} of memory, and {obstacle}: {remedy}, "
+        "or ask for fewer factors, neighbours or candidates"
+    )
+
+
+def _size(size: int) -> str:
+    return f"{size / MB:,.0f} MB" if size < 1000 * MB else f"{size / 1000 / MB:,.1f} GB"
+
+
+def _restore(con: Connection, before: dict[str, Any]) -> None:
+    # A cursor answers even when the connection's own transaction has failed.
+    with suppress(duckdb.Error), con.cursor() as cursor:
+        for name, value in current_limits(cursor).items():
+            if value != before[name]:
+                cursor.execute(f"SET {name} = ?", [before[name]])

@@ -1,5 +1,6 @@
 """The `recsql` command. Each subcommand only calls the Python API."""
 
+import io
 import logging
 import os
 import signal
@@ -64,6 +65,7 @@ def commands() -> None:
 def main() -> None:
     log.addHandler(_Notices())
     log.setLevel(logging.INFO)
+    _buffer_output()
     interrupted = _watch_for_ctrl_c()
     try:
         # Imported here, where Ctrl-C is answered: DuckDB is the slowest part of starting.
@@ -89,6 +91,13 @@ def main() -> None:
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         notice(record.getMessage())
+
+
+def _buffer_output() -> None:
+    """Under PYTHONUNBUFFERED, a write that a full disk cuts short would pass for a success."""
+    raw = getattr(sys.stdout, "buffer", None)
+    if isinstance(raw, io.RawIOBase):
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(raw), sys.stdout.encoding, "replace")
 
 
 def _watch_for_ctrl_c() -> threading.Event:

@@ -13,10 +13,10 @@ _IN_A_TABLE = ["model", "predictor", "clusters", "fitted_at", "ratings", "users"
 @click.command()
 @database_argument
 @format_option
-def models(db: str, form: str) -> None:
+def models(db: str, output: str) -> None:
     """List the models in DB."""
     found = management.models(db)
-    show(found.select(_IN_A_TABLE) if form == "table" else found, form)
+    show(found.select(_IN_A_TABLE) if output == "table" else found, output)
 
 
 @click.command()

@@ -1,0 +1,50 @@
+"""How much memory the arrays of a fit take at their peak. The constants follow measured fits."""
+
+import numpy as np
+from duckdb import DuckDBPyConnection as Connection
+
+from recsql.database import record
+from recsql.fitting.ordering import usual_ordering
+from recsql.fitting.settings import Settings
+from recsql.predictors import knn
+from recsql.ranker.overlaps import most_rated
+from recsql.sqlfiles import script
+
+PER_RATING = 90
+PER_ROW = 1200  # a user or an item
+PER_FACTOR = {"bayes_cmf": 50, "cmf": 12}
+USUAL_FACTORS = 32
+PER_NEIGHBOUR = 40
+PER_HEAD_PAIR = 26
+PER_CANDIDATE = 30
+PER_MEMBERSHIP = 16
+
+
+def array_bytes(con: Connection, settings: Settings) -> int:
+    """What stays for the whole fit, plus the most that any one stage adds to it."""
+    sizes = record(con, script("management/sizes"))
+    if sizes["item_counts"] is None:
+        return 0
+    counts, users, items = np.array(sizes["item_counts"]), sizes["users"], sizes["items"]
+    options = settings.fit
+    length = min(max(usual_ordering(options).candidates, options.stored), items)
+    clusters = options.clusters if isinstance(options.clusters, int) else 0
+    stages = (
+        _predictor_bytes(settings, users, items),
+        PER_MEMBERSHIP * users * min(clusters, users),
+        PER_HEAD_PAIR * len(most_rated(counts)) ** 2,
+        PER_CANDIDATE * sizes["raters"] * length,
+    )
+    return PER_RATING * int(counts.sum()) + PER_ROW * (users + items) + max(stages)
+
+
+def _predictor_bytes(settings: Settings, users: int, items: int) -> int:
+    predictor, options = settings.fit.predictor, settings.as_dict()
+    if predictor in PER_FACTOR:
+        factors, coupled = options["factors"] or USUAL_FACTORS, options.get("neighbours", 0)
+        return (users + items) * (PER_FACTOR[predictor] * factors + PER_NEIGHBOUR * coupled)
+    if predictor == "bias":
+        return 0
+    rows = users if predictor == "user_knn" else items
+    usual = max(knn.NEIGHBOURS, knn.PAPER_PAIRS // rows if options["form"] == "paper" else 0)
+    return PER_NEIGHBOUR * rows * min(options["neighbours"] or usual, rows)
