@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-DATA = Path(os.environ.get("RECSQL_DATA", Path(__file__).parents[2] / "shared" / "data"))
+DATA = Path(os.environ.get("RECSQL_DATA", Path(__file__).parents[2] / "shared" / "data")).absolute()
 
 
 def dataset(name):

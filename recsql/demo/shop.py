@@ -50,9 +50,9 @@ def make_shop(n_customers: int = 1000, seed: int = 0) -> Shop:
         "customer_id": customer + 1,
         "product_id": product + 1,
         "stars": np.clip(opinion.round(), 1, 5).astype(np.int32),
-        "reviewed_at": np.datetime64("2024-01-01", "us") + minutes,
+        "rated_at": np.datetime64("2024-01-01", "us") + minutes,
     }
-    return Shop(pl.DataFrame(reviews).sort("reviewed_at"), _customers(rng, group), products)
+    return Shop(pl.DataFrame(reviews).sort("rated_at"), _customers(rng, group), products)
 
 
 def _products(rng: np.random.Generator) -> pl.DataFrame:

@@ -56,7 +56,7 @@ def fit_model(
         with watch.stage("gate"):
             tuning = _tuning(con, data, first, options, needs, inspect)
         final = learn(con, data, settings, needs, watch, first)
-        delete_model_rows(con, model)
+        _forget(con, model)
         _store(con, model, final, settings, tuning, watch)
     _store_steps(con, model, {"held out": first, "final": final})
     stages = {"stage": list(watch.seconds), "seconds": list(watch.seconds.values())}
@@ -101,6 +101,13 @@ def _tuning(
         if inspect is not None:
             inspect(scratch, first)
     return tuning
+
+
+def _forget(con: Connection, model: str) -> None:
+    """Delete the previous fit. The trials of a search outlast it."""
+    trials = con.execute("FROM recsql.model_trials WHERE model = ?", [model]).to_arrow_table()
+    delete_model_rows(con, model)
+    storing.insert(con, "model_trials", model, trials.drop_columns("model"))
 
 
 def _store(

@@ -12,7 +12,7 @@ _ITEMS = "item movie product book film article place song track game anime busin
 _TIMES = (
     "ratedat timestamp datetime date time ts createdat ratedon unixreviewtime unixtime ratingdate "
     "reviewdate eventtime purchasedat boughtat orderedat clickedat viewedat orderdate purchasedate "
-    "invoicedate updatedat"
+    "invoicedate updatedat reviewedat"
 )
 
 

@@ -58,4 +58,4 @@ JOIN _objects AS _b ON _a.id < _b.id
 LEFT JOIN _sums ON _a.id = _sums.a AND _b.id = _sums.b;
 
 COMMENT ON MACRO TABLE recsql.coupled_similarity IS
-'Similarity of each two objects by their attributes, from a table of id, attribute, value. Example: FROM recsql.coupled_similarity(''attributes'')';
+'Similarity of each two objects by their attributes, from a table of id, attribute, value. Example: WITH attributes (id, attribute, value) AS (VALUES (1, ''size'', ''S''), (2, ''size'', ''S''), (1, ''fit'', ''slim''), (2, ''fit'', ''wide'')) FROM recsql.coupled_similarity(''attributes'')';

@@ -45,11 +45,12 @@ SELECT
     _x.attribute,
     _x.value AS a,
     _y.value AS b,
-    if(_x.value = _y.value, 1, coalesce(_overlaps.overlap / _x.n_others, 0)) AS similarity
+    CASE WHEN _x.value = _y.value THEN 1 ELSE coalesce(_overlaps.overlap / _x.n_others, 0) END
+        AS similarity
 FROM _values AS _x
 JOIN _values AS _y ON _x.attribute = _y.attribute AND _x.value <= _y.value
 LEFT JOIN _overlaps
     ON _x.attribute = _overlaps.attribute AND _x.value = _overlaps.a AND _y.value = _overlaps.b;
 
 COMMENT ON MACRO TABLE recsql.inter_coupled_similarity IS
-'Similarity of each two values of an attribute, by the other values they occur with. Example: FROM recsql.inter_coupled_similarity(''attributes'')';
+'Similarity of each two values of an attribute, by the other values they occur with. Example: WITH attributes (id, attribute, value) AS (VALUES (1, ''size'', ''S''), (2, ''size'', ''S''), (1, ''fit'', ''slim''), (2, ''fit'', ''wide'')) FROM recsql.inter_coupled_similarity(''attributes'')';

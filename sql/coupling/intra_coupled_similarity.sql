@@ -18,4 +18,4 @@ FROM _counts AS _x
 JOIN _counts AS _y ON _x.attribute = _y.attribute AND _x.value <= _y.value;
 
 COMMENT ON MACRO TABLE recsql.intra_coupled_similarity IS
-'Similarity of each two values of an attribute, by how common they are. Example: FROM recsql.intra_coupled_similarity(''attributes'')';
+'Similarity of each two values of an attribute, by how common they are. Example: WITH attributes (id, attribute, value) AS (VALUES (1, ''size'', ''S''), (2, ''size'', ''S''), (1, ''fit'', ''slim''), (2, ''fit'', ''wide'')) FROM recsql.intra_coupled_similarity(''attributes'')';

@@ -11,7 +11,7 @@ _pairs AS (FROM recsql._shortlist(model, '_request', '_profiles', '_history', '_
 _estimates AS (FROM recsql._estimates(model, '_request', '_profiles', '_history', '_pairs'))
 
 SELECT
-    row_number() OVER (ORDER BY _j.passes DESC, _j.score DESC, _j.asker)::INTEGER AS rank,
+    (row_number() OVER _best_first)::INTEGER AS rank,
     _a.user_id,
     _i.item_id,
     _j.score,
@@ -20,7 +20,8 @@ SELECT
 FROM recsql._judged('_request', '_estimates') AS _j
 JOIN _askers AS _a ON _j.asker = _a.asker
 CROSS JOIN _allowed AS _i
-QUALIFY rank <= _j.list_length
+WINDOW _best_first AS (ORDER BY _j.passes DESC, _j.score DESC, _j.asker)
+QUALIFY row_number() OVER _best_first <= _j.list_length
 ORDER BY rank;
 
 COMMENT ON MACRO TABLE recsql.best_users IS 'The users most likely to pick and like one item. Example: FROM recsql.best_users(1, n := 5)';

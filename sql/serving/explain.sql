@@ -14,19 +14,20 @@ _history AS (FROM recsql._history(model, '_askers')),
 
 _because AS (
     SELECT
-        row_number() OVER (ORDER BY _c.contribution DESC, _c.rated_no)::INTEGER AS rank,
+        (row_number() OVER _best_first)::INTEGER AS rank,
         _rated.item_id AS because_item_id,
         _t.title AS because_title,
         _c.rating::VARCHAR::DOUBLE AS because_rating,
         _c.contribution
     FROM recsql._contributions(model, '_request', '_history') AS _c
     JOIN _items AS _i ON _c.item_no = _i.item_no
-    SEMI JOIN _estimate AS _e ON _i.item_id = _e.item_id
+    JOIN _estimate AS _e ON _i.item_id = _e.item_id
     JOIN _items AS _rated ON _c.rated_no = _rated.item_no
     LEFT JOIN recsql.item_titles AS _t ON _rated.item_id = _t.item_id
     CROSS JOIN _request AS _m
     WHERE _c.contribution > 0
-    QUALIFY rank <= _m.list_length
+    WINDOW _best_first AS (ORDER BY _c.contribution DESC, _c.rated_no)
+    QUALIFY row_number() OVER _best_first <= _m.list_length
 )
 
 SELECT

@@ -12,7 +12,7 @@ _similar AS (FROM recsql._of('model_similar', model)),
 _allowed AS (FROM recsql._allowed(model, allow, deny, among))
 
 SELECT
-    row_number() OVER (ORDER BY _s.similarity DESC, _s.similar_no)::INTEGER AS rank,
+    (row_number() OVER _best_first)::INTEGER AS rank,
     _o.item_id,
     _s.similarity::DOUBLE AS similarity,
     _t.title
@@ -22,7 +22,8 @@ JOIN _similar AS _s ON _i.item_no = _s.item_no
 JOIN _allowed AS _o ON _s.similar_no = _o.item_no
 LEFT JOIN recsql.item_titles AS _t ON _o.item_id = _t.item_id
 CROSS JOIN _request AS _m
-QUALIFY rank <= _m.list_length
+WINDOW _best_first AS (ORDER BY _s.similarity DESC, _s.similar_no)
+QUALIFY row_number() OVER _best_first <= _m.list_length
 -- The planner can see that an unknown model has no rows, and would skip the request's checks.
 UNION ALL
 SELECT NULL, NULL, NULL, NULL FROM _request AS _m WHERE _m.model IS NULL

@@ -28,15 +28,16 @@ _others AS (
         ) AS similarity,
         count(_o.taste) AS common
     FROM _tastes AS _t
-    ANTI JOIN _asked AS _a ON _t.user_id = _a._user
+    JOIN _asked AS _a ON _t.user_id <> _a._user
     LEFT JOIN _own AS _o ON _t.item_id = _o.item_id
     GROUP BY _t.user_id
 )
 
-SELECT row_number() OVER (ORDER BY _o.similarity DESC, _o.user_id)::INTEGER AS rank, _o.*
+SELECT (row_number() OVER _best_first)::INTEGER AS rank, _o.*
 FROM _others AS _o, _request AS _m
 WHERE _o.similarity > 0
-QUALIFY rank <= _m.list_length
+WINDOW _best_first AS (ORDER BY _o.similarity DESC, _o.user_id)
+QUALIFY row_number() OVER _best_first <= _m.list_length
 ORDER BY rank;
 
 COMMENT ON MACRO TABLE recsql.similar_users IS 'The users whose ratings are most like those of one user. Example: FROM recsql.similar_users(42, n := 5)';

@@ -11,7 +11,8 @@ _pcc_cells AS MATERIALIZED (
         _c.id,
         _c.other,
         -- The mean of three times 0.1 is not 0.1, and the difference would pass for variance.
-        if(min(_c.rating) = max(_c.rating), min(_c.rating), avg(_c.rating)) AS rating
+        CASE WHEN min(_c.rating) = max(_c.rating) THEN min(_c.rating) ELSE avg(_c.rating) END
+            AS rating
     FROM query_table(cells) AS _c
     WHERE _c.id IS NOT NULL AND _c.other IS NOT NULL AND isfinite(_c.rating)
     GROUP BY _c.id, _c.other

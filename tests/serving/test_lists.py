@@ -110,6 +110,10 @@ def test_the_stock_cli_serves_live_lists(path, version):
     query = "SELECT item_id FROM recsql.recommend({})"
     before = recsql.recommend(path, 42)["item_id"].to_list()
     assert [item for (item,) in run_sql(version, path, query.format(42))] == before
+    lateral = (
+        "SELECT item_id FROM (VALUES (42)) AS t (user_id), recsql.recommend(user_id) ORDER BY rank"
+    )
+    assert [item for (item,) in run_sql(version, path, lateral)] == before
     insert = f"INSERT INTO recsql.rating_log VALUES (42, {before[0]}, 5), (900, {before[0]}, 5)"
     run_sql(version, path, insert, read_only=False)
     everyone = recsql.recommend(path)

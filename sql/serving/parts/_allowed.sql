@@ -15,7 +15,7 @@ _allowed_marks AS (
 
 SELECT _i.item_no, _i.item_id, _i.popularity
 FROM _allowed_items AS _i
-SEMI JOIN (
+JOIN (
     SELECT _k.item_id
     FROM _allowed_marks AS _k, _allowed_ids AS _a
     GROUP BY _k.item_id

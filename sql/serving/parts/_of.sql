@@ -2,5 +2,7 @@
 -- so that a caller's column passed as `model` is never taken for one of the table's.
 CREATE OR REPLACE MACRO recsql._of(model_table, model) AS TABLE
 SELECT COLUMNS('_(.*)') AS '\1'
-FROM (SELECT COLUMNS('(.*)') AS '_\1' FROM query_table('recsql.' || model_table))
-WHERE _model = model::VARCHAR;
+FROM (
+    FROM (SELECT COLUMNS('(.*)') AS '_\1' FROM query_table('recsql.' || model_table))
+    WHERE _model = model::VARCHAR
+);

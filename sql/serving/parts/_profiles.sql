@@ -36,11 +36,12 @@ _profile_errors AS (
         ) AS _place,
         coalesce((_h.rating - recsql._curve_rating(_place, _m.curve)) / _m.curve_slope, 0) AS error
     FROM query_table(history) AS _h
-    ANTI JOIN _profile_seen AS _s
+    LEFT JOIN _profile_seen AS _s
         ON _h.asker = _s.asker AND _h.item_no = _s.item_no AND _h.rating IS NOT DISTINCT FROM _s.rating
     JOIN _profile_fitted AS _u ON _h.asker = _u.asker
     JOIN _profile_items AS _i ON _h.item_no = _i.item_no
     CROSS JOIN query_table(request) AS _m
+    WHERE _s.asker IS NULL  -- DuckDB 1.5 cannot run an ANTI JOIN in a lateral call
 ),
 
 _profile_steps AS (

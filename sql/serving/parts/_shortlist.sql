@@ -7,7 +7,8 @@ CREATE OR REPLACE MACRO recsql._shortlist(model, request, profiles, history, all
 WITH
 _shortlist_size AS (
     SELECT
-        CASE WHEN _m.by_rating THEN 2000000000 ELSE least(greatest(_m.candidates, _m.list_length), 2000000000) END AS size,
+        CASE WHEN _m.by_rating THEN 1e12::BIGINT
+            ELSE least(greatest(_m.candidates, _m.list_length), 1e12::BIGINT) END AS size,
         _m.keeps_rated
     FROM query_table(request) AS _m
 ),
@@ -18,25 +19,30 @@ _shortlist_popular AS (
 ),
 
 _shortlist_terms AS (
-    SELECT _c.asker, _c.item_no, _c.contribution, false AS rated
+    SELECT _c.asker, _c.item_no, _c.contribution, false AS barred
     FROM recsql._contributions(model, request, history) AS _c
     UNION ALL
     SELECT _u.asker, _p.item_no, 0, false
     FROM query_table(profiles) AS _u, _shortlist_size AS _s, _shortlist_popular AS _p
     WHERE _p.place <= _s.size + _u.ratings
     UNION ALL
-    SELECT _h.asker, _h.item_no, 0, true FROM query_table(history) AS _h
+    SELECT _h.asker, _h.item_no, 0, NOT _s.keeps_rated
+    FROM query_table(history) AS _h, _shortlist_size AS _s
 ),
 
 _shortlist_sums AS (
-    SELECT _t.asker, _t.item_no, sum(_t.contribution) AS total, bool_or(_t.rated) AS rated
+    SELECT _t.asker, _t.item_no, sum(_t.contribution) AS total, bool_or(_t.barred) AS barred
     FROM _shortlist_terms AS _t
     GROUP BY _t.asker, _t.item_no
+),
+
+_shortlist_relevance AS (
+    SELECT _t.asker, _t.item_no, (_i.popularity + greatest(_t.total, 0))::FLOAT AS relevance
+    FROM _shortlist_sums AS _t
+    JOIN query_table(allowed) AS _i ON _t.item_no = _i.item_no
+    WHERE NOT _t.barred
 )
 
-SELECT _t.asker, _t.item_no, (_i.popularity + greatest(_t.total, 0))::FLOAT AS relevance
-FROM _shortlist_sums AS _t
-JOIN query_table(allowed) AS _i ON _t.item_no = _i.item_no
-CROSS JOIN _shortlist_size AS _s
-WHERE _s.keeps_rated OR NOT _t.rated
-QUALIFY row_number() OVER (PARTITION BY _t.asker ORDER BY relevance DESC, _t.item_no) <= _s.size;
+SELECT _r.*
+FROM _shortlist_relevance AS _r, _shortlist_size AS _s
+QUALIFY row_number() OVER (PARTITION BY _r.asker ORDER BY _r.relevance DESC, _r.item_no) <= _s.size;
