@@ -105,7 +105,7 @@ def _tuning(
 
 def _forget(con: Connection, model: str) -> None:
     """Delete the previous fit. The trials of a search outlast it."""
-    trials = con.execute("FROM recsql.model_trials WHERE model = ?", [model]).to_arrow_table()
+    trials = con.sql("FROM recsql.model_trials WHERE model = ?", params=[model]).to_arrow_table()
     delete_model_rows(con, model)
     storing.insert(con, "model_trials", model, trials.drop_columns("model"))
 
