@@ -25,11 +25,16 @@ def pattern_svd(
     shape = (matrix.n_columns, min(rank + SPARE_RANK, matrix.n_columns))
     right = np.random.default_rng(seed).standard_normal(shape, np.float32)
     for _ in range(POWER_STEPS):
-        left = _orthonormal(rows * _times(matrix, columns * right))
-        right = columns * _times(transposed, rows * left)
+        left = _orthonormal(rows * pattern_product(matrix, columns * right))
+        right = columns * pattern_product(transposed, rows * left)
     axes, values = (part[..., :rank].astype(np.float32) for part in principal_axes(right))
     right = right @ axes
-    return rows * _times(matrix, columns * right) / values, right
+    return np.divide(rows * pattern_product(matrix, columns * right), values), right
+
+
+def pattern_product(matrix: Matrix, table: Floats) -> Floats:
+    """For each row of the matrix, the sum of the table's rows at its columns."""
+    return np.concatenate(matrix.map(_pattern_times, table))
 
 
 def principal_axes(table: Floats) -> tuple[Doubles, Doubles]:
@@ -55,10 +60,6 @@ def balanced(left: Floats, right: Floats, rank: int) -> tuple[Floats, Floats]:
 def _orthonormal(table: Floats) -> Floats:
     axes, values = principal_axes(table)
     return table @ (axes / values).astype(np.float32)
-
-
-def _times(matrix: Matrix, table: Floats) -> Floats:
-    return np.concatenate(matrix.map(_pattern_times, table))
 
 
 def _pattern_times(shard: Shard, table: Floats) -> Floats:

@@ -5,14 +5,18 @@ are addressed by flat position, unchecked. Lanes take + − × / with lanes, or 
 """
 
 import operator
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core.cgutils import get_or_insert_function
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 WIDTH = 16
+
+# Callers leave out the first argument of an intrinsic, which type checkers cannot know.
+intrinsic: Callable[[Any], Any] = extending.intrinsic
 
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 _INDEX = ir.IntType(32)
@@ -160,7 +164,7 @@ def clip(typing: Any, lanes: Any, low: Any, high: Any) -> Any:
 
 @intrinsic
 def uniform(typing: Any, keys: Any, counter: Any) -> Any:
-    """Numbers between 0 and 1, hashed by MurmurHash3's finaliser from 16 uint32 keys and a count."""
+    """Numbers from 0 to 1, hashed from 16 uint32 keys and a count with MurmurHash3's mixer."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         kind = ir.VectorType(_INDEX, WIDTH)

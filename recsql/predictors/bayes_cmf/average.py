@@ -17,20 +17,20 @@ class Average:
     cuts: Doubles
     biases: tuple[Floats, Floats]
     factors: tuple[Floats, Floats]
+    offset: float = 0.0
 
     @classmethod
     def of_next(cls, chain: Chain, sweeps: int) -> "Average":
         """Run a few sweeps: few enough that the factors hardly rotate, and can be averaged."""
-        cuts, totals = np.zeros(1), [[np.float32(0)] * 3] * 2
+        cuts = np.zeros_like(chain.cuts)
+        totals = [[np.zeros_like(table) for table in side.averaged()] for side in chain.sides]
         for _ in range(sweeps):
             chain.sweep()
-            cuts = cuts + chain.cuts
-            drawn = [(side.means, side.prior.weights, side.prior.effects) for side in chain.sides]
-            totals = [list(map(np.add, *pair)) for pair in zip(totals, drawn, strict=True)]
-        users, items = (
-            side.with_unrated(*total) / sweeps
-            for side, total in zip(chain.sides, totals, strict=True)
-        )
+            cuts += chain.cuts
+            for side, sums in zip(chain.sides, totals, strict=True):
+                for total, table in zip(sums, side.averaged(), strict=True):
+                    total += table
+        users, items = (chain.sides[k].with_unrated(*totals[k]) * (1 / sweeps) for k in (0, 1))
         return cls(sweeps, cuts / sweeps, (users[:, 0], items[:, 0]), (users[:, 1:], items[:, 1:]))
 
     def merged(self, other: "Average", rank: int) -> "Average":
@@ -47,4 +47,4 @@ class Average:
     def scores(self, pairs: Triples) -> Floats:
         users, items = self.factors[0].take(pairs.users, 0), self.factors[1].take(pairs.items, 0)
         biases = self.biases[0][pairs.users] + self.biases[1][pairs.items]
-        return biases + np.einsum("ij,ij->i", users, items)
+        return self.offset + biases + np.einsum("ij,ij->i", users, items)

@@ -5,16 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from recsql.arrays import Doubles, Floats, Ints, Longs
+from recsql.arrays import Flags, Floats, Ints, Longs
 from recsql.attributes import Attributes, coupled_embedding
 from recsql.attributes.coupling import value_matrix
 
 EMBEDDING_DIMENSIONS = 32
 NEWCOMER_SHARE = 0.1
 GUESS_RIDGE = 3.0
-POS = 1
-VAL = 1
-EXTRA = 0
 
 
 class Features(NamedTuple):
@@ -24,8 +21,8 @@ class Features(NamedTuple):
     unrated: Floats
     rated_values: csr_array
     unrated_values: csr_array
-    attribute_of: Ints
-    block_of: Ints  # for each column of numbers, which kind of feature it is
+    attribute_of: Ints  # for each column of values
+    kind_of: Ints  # for each column of numbers; the columns of one embedding are one kind
 
 
 def describe(counts: Longs, pattern: Floats, attributes: Attributes | None, seed: int) -> Features:
@@ -39,17 +36,12 @@ def describe(counts: Longs, pattern: Floats, attributes: Attributes | None, seed
     if attributes is not None:
         held = _held_values(attributes)
         embedding = coupled_embedding(attributes, EMBEDDING_DIMENSIONS, seed)
-        given += [
-            _standard(block, rated)
-            for block in (embedding, _positions(attributes, held)[:, : 99 * POS])
-        ]
+        given += [_standard(block, rated) for block in (embedding, _positions(attributes, held))]
         holders = np.bincount(attributes.values, minlength=attributes.n_values)
-        shared = np.flatnonzero((holders > 1) & (rated @ held > 0) & (VAL > 0))
+        shared = np.flatnonzero((holders > 1) & (rated @ held > 0))
         values, attribute_of = held[:, shared], attributes.attribute_of[shared]
-    activity = np.log(counts[rated], dtype=np.float32)[:, None]
-    if EXTRA:
-        activity = np.hstack([activity, 3 * np.exp(-activity / 2)])
-    observed = [_standard(block, slice(None)) for block in (activity, pattern[rated])]
+    activity = np.column_stack([np.log(counts[rated]), 3 / np.sqrt(counts[rated])])
+    observed = [_standard(block, slice(None)) for block in (activity.astype("f4"), pattern[rated])]
 
     known, seen = np.hstack(given), np.hstack(observed)
     guess = _ridge(known[rated], seen, likeness_to_unrated(counts[rated]))
@@ -89,16 +81,16 @@ def _positions(attributes: Attributes, held: csr_array) -> Floats:
     return held @ (above[:, None] * (attributes.attribute_of[:, None] == ordered))
 
 
-def _standard(block: Floats, rows: np.ndarray | slice) -> Floats:
+def _standard(block: Floats, rows: Flags | slice) -> Floats:
     """Centred on the given rows, and scaled to give them a mean square length of about 1."""
     centred = block - block[rows].mean(axis=0, dtype=np.float64).astype(np.float32)
-    length = np.sqrt(np.sum(centred[rows] ** 2, axis=1).mean())
+    length = np.sqrt(np.einsum("ij,ij->i", centred, centred)[rows].mean())
     return centred / length if length > 1e-4 else np.zeros_like(block)
 
 
 def _ridge(inputs: Floats, targets: Floats, weights: Floats) -> Floats:
     """Weighted ridge regression. The first input is the constant, and is not shrunk."""
     weighted = inputs.T * weights
-    penalty: Doubles = np.full(len(weighted), GUESS_RIDGE * (weights @ weights), np.float64)
+    penalty = np.full(len(weighted), GUESS_RIDGE * (weights @ weights), np.float64)
     penalty[0] = 0
     return np.linalg.solve(weighted @ inputs + np.diag(penalty), weighted @ targets).astype("f4")

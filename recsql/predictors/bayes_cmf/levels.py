@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 from recsql.arrays import Doubles, Floats, Longs, Shard
 from recsql.matrix import Matrix
@@ -11,6 +11,7 @@ from recsql.predictors.fitted import Curve
 
 MAX_LEVELS = 48
 CURVE_POINTS = 65
+_FAR = 1e3  # stands for infinity beyond the outer cuts
 
 
 @dataclass(frozen=True)
@@ -37,16 +38,41 @@ class Levels:
     def number(self, ratings: Floats) -> Longs:
         return np.searchsorted(self.starts[1:], ratings, side="right")
 
-    def shares_below(self, sample: Floats) -> Doubles:
-        """The share of a sample below each cut. A level that it missed still gets a little."""
-        counts = np.bincount(self.number(sample), minlength=len(self.starts)) + self.shares
-        return np.cumsum(counts)[:-1] / counts.sum()
+    def first_cuts(self, scores: Floats) -> Doubles:
+        """The cuts that would give each level its share, were the scores normal."""
+        return scores.mean() + np.sqrt(1 + scores.var()) * ndtri(np.cumsum(self.shares)[:-1])
 
     def curve(self, cuts: Doubles, deviation: float) -> Curve:
         """The expected rating at each score: values[0] + Σ gap · Φ((score − cut) / deviation)."""
         start, stop = float(cuts[0] - 3 * deviation), float(cuts[-1] + 3 * deviation)
         passed = ndtr((np.linspace(start, stop, CURVE_POINTS)[:, None] - cuts) / deviation)
         return Curve(start, stop, (self.values[0] + passed @ np.diff(self.values)).tolist())
+
+
+def edges(cuts: Doubles) -> Doubles:
+    return np.concatenate([[-_FAR], cuts, [_FAR]])
+
+
+def improved_cuts(cuts: Doubles, levels: Longs, scores: Floats, scales: Floats) -> Doubles:
+    """A scoring step toward the likeliest cuts for ratings whose noise has deviation 1 / scale.
+
+    P(level l) = Φ(scale · (cut l − score)) − Φ(scale · (cut l−1 − score))
+    """
+    # One imagined rating per level keeps open the levels that the sample missed.
+    count = len(cuts) + 1
+    levels = np.append(levels, np.arange(count))
+    scales = np.append(scales, np.full(count, (1 + scores.var()) ** -0.5))
+    scores = np.append(scores, np.full(count, scores.mean()))
+
+    low, high = ((edges(cuts)[levels + side] - scores) * scales for side in (0, 1))
+    weight = scales / np.sqrt(2 * np.pi) / np.maximum(ndtr(high) - ndtr(low), 1e-9)
+    by_low, by_high = -weight * np.exp(-low * low / 2), weight * np.exp(-high * high / 2)
+    slope = np.bincount(levels, by_low)[1:] + np.bincount(levels, by_high)[:-1]
+    own = np.bincount(levels, by_low**2)[1:] + np.bincount(levels, by_high**2)[:-1] + 1
+    beside = np.diag(np.bincount(levels, by_low * by_high)[1:-1], 1)
+    step = np.linalg.solve(np.diag(own) + beside + beside.T, slope)
+    narrowing = np.max(-np.diff(step) / np.diff(cuts), initial=0)
+    return cuts + step / max(1, 2 * narrowing)  # no level loses more than half its width
 
 
 def _tally(shard: Shard) -> tuple[Floats, Longs]:

@@ -10,14 +10,13 @@ from recsql.kernels.gibbs import redraw_rows
 from recsql.kernels.lanes import WIDTH
 from recsql.matrix import Matrix
 from recsql.parallel import row_ranges, thread_map
-from recsql.predictors.bayes_cmf.levels import Levels
+from recsql.predictors.bayes_cmf.levels import Levels, edges
 from recsql.predictors.bayes_cmf.prior import Prior
 
 RELAXATION = 0.7
-NOISE_SHAPE = 16.0
+NOISE_SHAPE = 8.0
 BASIS_ROWS = 2048
 ROWS_PER_TASK = 4096
-_FAR = 1e3  # stands for infinity beyond the outer cuts
 
 
 class Draw(NamedTuple):
@@ -36,7 +35,7 @@ class Population:
         self.counts = matrix.counts[rated]
         self.prior = prior
         self.vectors, self.scales = start.vectors[rated], start.scales[rated]
-        self.means = self.vectors
+        self._means = self.vectors
         self._matrix = matrix.transform(_recoded, numbering(other), levels)
         self._ranges = list(pairwise(np.searchsorted(rated, matrix.bounds).tolist()))
         self._layouts = [_layout(self.counts[a:b]) for a, b in self._ranges]
@@ -58,14 +57,21 @@ class Population:
             (*layout, rows[a:b], centres[a:b], self.scales[a:b], key + a)
             for layout, (a, b) in zip(self._layouts, self._ranges, strict=True)
         ]
-        edges = np.concatenate([[-_FAR], cuts, [_FAR]], dtype=np.float32)
-        shared = (design, other.vectors[:, 0].copy(), other.scales, edges, RELAXATION)
+        limits = edges(cuts).astype(np.float32)
+        shared = (design, other.vectors[:, 0].copy(), other.scales, limits, RELAXATION)
         parts = self._matrix.map(_redraw_shard, *shared, each=each)
         draws, means, errors = (np.concatenate(part) for part in zip(*parts, strict=True))
 
-        self.vectors, self.means = _products((draws, basis.T), (means, basis.T))
-        precisions = random.standard_gamma(NOISE_SHAPE + self.counts / 2)
-        self.scales = np.sqrt(precisions / (NOISE_SHAPE + errors / 2), dtype=np.float32)
+        self.vectors, self._means = _products((draws, basis.T), (means, basis.T))
+        # The prior grows with the evidence. Weighing noisy rows down in full fits the likelihood
+        # better but the squared error worse, since those rows make most of it.
+        shape = NOISE_SHAPE + self.counts
+        precisions = random.standard_gamma(shape + self.counts / 2)
+        self.scales = np.sqrt(precisions / (shape + errors / 2), dtype=np.float32)
+
+    def averaged(self) -> tuple[Floats, Floats, Floats]:
+        """What to average for `with_unrated`. Conditional means are less noisy than draws."""
+        return self._means, self.prior.weights, self.prior.effects
 
     def with_unrated(self, vectors: Floats, weights: Floats, effects: Floats) -> Floats:
         """The vectors of all rows: those given, and the prior's mean for rows without ratings."""
@@ -106,6 +112,8 @@ def _products(*pairs: tuple[Floats, Floats]) -> list[Floats]:
         for (table, matrix), result in zip(pairs, results, strict=True)
         for a, b in row_ranges(len(table), ROWS_PER_TASK)
     ]
+    if len(calls) == len(pairs):  # small tables take less time than waking a thread
+        return [table @ matrix for table, matrix in pairs]
     thread_map(np.matmul, calls)
     return results
 

@@ -1,4 +1,4 @@
-"""The learned prior of one side: vector ~ N(features · weights + Σ effects of its values, Σ)."""
+"""The learned prior of one side: vector ~ N(features · weights + Σ effects of its values, S)."""
 
 import numpy as np
 from scipy.linalg import solve_triangular
@@ -7,78 +7,83 @@ from recsql.arrays import Doubles, Floats
 from recsql.kernels.effects import redraw_effects
 from recsql.predictors.bayes_cmf.features import Features
 
-# Σ is inverse Wishart, as if this many vectors had been seen with the variances below.
+# S is inverse Wishart, as if this many vectors with the `expected_variances` had been seen.
 PRIOR_ROWS = 200
-BIAS_VARIANCE = 0.2
-FACTORS_VARIANCE = 1.1  # shared between the factors
-FIRST_SHRINKAGE = 10.0
-HIER = 0
-LA, LB = 0.5, 0.05
-VA = 1.0
-VSH = 10.0
+# A kind of feature, and all values together, are first thought to explain a tenth as much as S.
+SHRINKAGE = 10.0
+# The gamma shape by which the λ of features of one kind resemble each other.
+KINSHIP = 2.0
 
 
 def expected_variances(size: int) -> Doubles:
-    return np.array([BIAS_VARIANCE] + [FACTORS_VARIANCE / size] * (size - 1))
+    """Of a bias and its factors. Their dot product has about the same variance at any size."""
+    return np.array([0.08] + [0.32 / size**0.5] * (size - 1))
 
 
 class Prior:
-    """With Σ = root · rootᵀ, a feature's weights are N(0, Σ / λ) for a gamma λ of its own.
+    """With S = root · rootᵀ, a feature's weights are N(0, S / λ), for a gamma λ of its own.
 
     A value's effect is root · N(0, 1 / λ), with a λ for each attribute and coordinate.
     """
 
     def __init__(self, features: Features, size: int, random: np.random.Generator) -> None:
         self.features, self.random = features, random
-        self.gram = (features.rated.T @ features.rated).astype(np.float64)
-        self.shrinkage = np.full(len(self.gram), FIRST_SHRINKAGE)
-        self.weights = np.zeros((len(self.gram), size), np.float32)
         self.root = np.eye(size)
-        self.holders = features.rated_values.tocsc()
+        self.weights = np.zeros((len(features.kind_of), size), np.float32)
         self.effects = np.zeros((len(features.attribute_of), size), np.float32)
-        self.effect_shrinkage = np.full_like(self.effects, VSH)
+        self._gram = (features.rated.T @ features.rated).astype(np.float64)
+        self._shrinkage = np.full(len(self.weights), SHRINKAGE)
+        held = features.rated_values.tocsc()
+        self._holders = (
+            held.indptr.astype("i8"),
+            held.indices.astype("i4"),
+            held.data.astype("f4"),
+        )
+        self._first_values, self._value_counts = np.unique(
+            features.attribute_of, return_index=True, return_counts=True
+        )[1:]
+        self._effect_shrinkage = np.full_like(self.effects, SHRINKAGE * len(self._value_counts))
 
     def redraw(self, vectors: Floats) -> Floats:
         """Redraw the prior given the rated rows' vectors, and return its mean for each."""
         if not len(self.effects):
-            self._redraw_weights(vectors)
-            return self.features.rated @ self.weights
+            return self._redraw_weights(vectors)
         unexplained = vectors - self.features.rated_values @ self.effects
-        self._redraw_weights(unexplained)
-        return vectors - self._redraw_effects(unexplained - self.features.rated @ self.weights)
+        return vectors - self._redraw_effects(unexplained - self._redraw_weights(unexplained))
 
-    def _redraw_weights(self, targets: Floats) -> None:
+    def _redraw_weights(self, targets: Floats) -> Floats:
+        """Redraw S, the weights and their λ, and return what the features explain."""
         count, size = targets.shape
-        factor = np.linalg.cholesky(self.gram + np.diag(self.shrinkage))
+        factor = np.linalg.cholesky(self._gram + np.diag(self._shrinkage))
         explained = solve_triangular(factor, self.features.rated.T @ targets, lower=True)
         scatter = targets.T @ targets - explained.T @ explained
         scatter += np.diag(PRIOR_ROWS * expected_variances(size))
         self.root = _inverse_wishart_root(scatter, count + size + PRIOR_ROWS, self.random)
         noise = self.random.standard_normal(explained.shape) @ self.root.T
         self.weights = solve_triangular(factor.T, explained + noise).astype(np.float32)
-        squares = np.sum(np.linalg.solve(self.root, self.weights.T) ** 2, axis=0)
-        rate = LB
-        if HIER:
-            b = self.features.block_of
-            rate = self.random.gamma(
-                1 + LA * np.bincount(b), 1 / (LA / LB + np.bincount(b, self.shrinkage))
-            )[b]
-        self.shrinkage = self.random.gamma(LA + size / 2, 1 / (rate + squares / 2))
+
+        kind_of = self.features.kind_of
+        rates = self.random.gamma(
+            1 + KINSHIP * np.bincount(kind_of),
+            1 / (SHRINKAGE / KINSHIP + np.bincount(kind_of, self._shrinkage)),
+        )
+        squares = np.sum((np.linalg.inv(self.root) @ self.weights.T) ** 2, axis=0)
+        self._shrinkage = self.random.gamma(KINSHIP + size / 2, 1 / (rates[kind_of] + squares / 2))
+        return self.features.rated @ self.weights
 
     def _redraw_effects(self, residuals: Floats) -> Floats:
+        """Redraw the effects and their λ, and return the new residuals."""
         root = self.root.T.astype(np.float32)
         whitening = np.linalg.inv(root)
         effects, residuals = self.effects @ whitening, residuals @ whitening
         normals = self.random.standard_normal(effects.shape, np.float32)
-        holders = (self.holders.indptr, self.holders.indices, self.holders.data)
-        redraw_effects(*holders, self.effect_shrinkage, normals, effects, residuals)
-        _, firsts, counts = np.unique(
-            self.features.attribute_of, return_index=True, return_counts=True
-        )
-        squares = np.add.reduceat(effects**2, firsts)
-        shrinkage = self.random.gamma(VA + counts[:, None] / 2, 1 / (VA / VSH + squares / 2))
-        self.effect_shrinkage = np.repeat(shrinkage.astype(np.float32), counts, axis=0)
+        redraw_effects(*self._holders, self._effect_shrinkage, normals, effects, residuals)
         self.effects = effects @ root
+
+        counts = self._value_counts
+        rates = 1 / (SHRINKAGE * len(counts)) + np.add.reduceat(effects**2, self._first_values) / 2
+        shrinkage = self.random.gamma(1 + counts[:, None] / 2, 1 / rates).astype(np.float32)
+        self._effect_shrinkage = np.repeat(shrinkage, counts, axis=0)
         return residuals @ root
 
 

@@ -8,22 +8,22 @@ from threadpoolctl import threadpool_limits
 
 from recsql import options as base
 from recsql.arrays import Floats, Triples
-from recsql.lowrank import balanced
+from recsql.parallel import row_ranges
 from recsql.predictors.bayes_cmf.average import Average
 from recsql.predictors.bayes_cmf.chain import Chain
-from recsql.predictors.bayes_cmf.features import likeness_to_unrated
 from recsql.predictors.bayes_cmf.levels import Levels
 from recsql.predictors.bayes_cmf.population import Draw
+from recsql.predictors.bayes_cmf.unknown import SPARE_COLUMNS, centred
 from recsql.predictors.fitted import Curve, Fitted, Step
 from recsql.progress import steps
-from recsql.parallel import row_ranges
 from recsql.training import Training
 
-SWEEPS = 120
+SWEEPS = 100
+FIRST_ROUND_SHARE = 0.3
 BURN_IN = 30
-SETTLE = 5
+SETTLING = 5  # after a warm start, for the prior's weights and the rows that are new
 BLOCK = 10
-MAX_RANK = 64
+MAX_COLUMNS = 64
 # The curve's deviation covers the noise, which is about 1, and the doubt about the score.
 USUAL_DEVIATION = 1.1
 DEVIATION_DOUBT = 0.1
@@ -35,7 +35,7 @@ class Options(base.Options):
         None, int, "Latent factors. By default 15 to 63, more on denser data.", low=1, high=255
     )
     sweeps: int | None = base.option(
-        None, int, "Gibbs sweeps to average. More are slower and better.", low=1, high=100_000
+        None, int, f"Gibbs sweeps to average. By default {SWEEPS}.", low=1, high=100_000
     )
 
 
@@ -47,8 +47,8 @@ class _State(NamedTuple):
 def train(data: Training, options: Options, previous: Fitted | None = None) -> Fitted:
     levels = Levels.of(data.by_user)
     if len(levels.values) < 2:
-        biases = (np.zeros(rows, np.float32) for rows in (data.n_users, data.n_items))
-        return Fitted(float(levels.values.sum()), *biases)
+        user_bias, item_bias = (np.zeros(n, np.float32) for n in (data.n_users, data.n_items))
+        return Fitted(float(levels.values.sum()), user_bias, item_bias)
     # BLAS threads would spin against the kernels', and make rounding depend on their number.
     with threadpool_limits(1):
         return _sample(data, levels, options, previous.state if previous else None)
@@ -56,33 +56,42 @@ def train(data: Training, options: Options, previous: Fitted | None = None) -> F
 
 def _sample(data: Training, levels: Levels, options: Options, state: _State | None) -> Fitted:
     size = state.draws[0].vectors.shape[1] if state else 1 + (options.factors or _factors(data))
-    rank = min(2 * size, max(size, MAX_RANK))
+    rank = min(2 * size, MAX_COLUMNS) - SPARE_COLUMNS
     sweeps = options.sweeps or SWEEPS
     if data.held_out is not None:
-        sweeps = -(-sweeps // 3)
+        sweeps = max(1, round(sweeps * FIRST_ROUND_SHARE))
+    held_out = data.held_out if data.held_out is not None and len(data.held_out.values) else None
+    deviation = state.deviation if state else USUAL_DEVIATION
+
     chain = Chain(data, levels, size, state.draws if state else None)
-    for _ in steps(range(SETTLE if state else BURN_IN), "Burning in"):
+    for _ in steps(range(SETTLING if state else BURN_IN), "Burning in"):
         chain.sweep()
 
-    deviation = state.deviation if state else USUAL_DEVIATION
-    average, history = None, []
-    for start, stop in steps(row_ranges(sweeps, BLOCK), "Sampling"):
-        block = Average.of_next(chain, stop - start)
-        average = average.merged(block, rank) if average else block
-        held_out_rmse = None
-        if data.held_out is not None and len(data.held_out.values):
-            deviation, held_out_rmse = _calibrate(average, levels, data.held_out)
-        curve = levels.curve(average.cuts, deviation)
+    def step(average: Average, curve: Curve) -> Step:
         train_rmse = _rmse(curve, average.scores(chain.sample), chain.sample.values)
-        history.append(Step(chain.sweeps, train_rmse, held_out_rmse))
+        held_out_rmse = (
+            _rmse(curve, average.scores(held_out), held_out.values) if held_out else None
+        )
+        return Step(chain.sweeps, train_rmse, held_out_rmse)
 
-    assert average is not None
+    history = []
+    average = Average.of_next(chain, min(BLOCK, sweeps))
+    for start, stop in steps(row_ranges(sweeps, BLOCK)[1:], "Sampling"):
+        history.append(step(average, levels.curve(average.cuts, deviation)))
+        average = average.merged(Average.of_next(chain, stop - start), rank)
+
+    average = centred(average, data, rank + SPARE_COLUMNS)
+    if held_out:
+        deviation = _likeliest_deviation(average, levels, held_out)
+    curve = levels.curve(average.cuts, deviation)
     users, items = chain.sides
     return Fitted(
-        *_centred(average, data, rank),
+        average.offset,
+        *average.biases,
+        *average.factors,
         curve=curve,
         used_attributes=chain.used_attributes,
-        steps=history,
+        steps=[*history, step(average, curve)],
         state=_State((users.last_draw(), items.last_draw()), deviation),
     )
 
@@ -90,36 +99,19 @@ def _sample(data: Training, levels: Levels, options: Options, state: _State | No
 def _factors(data: Training) -> int:
     """With the bias, a multiple of the kernel's 16 lanes that grows with the ratings per row."""
     rows = np.count_nonzero(data.by_user.counts) + np.count_nonzero(data.by_item.counts)
-    return 16 * int(np.clip(np.ceil(data.n_ratings / rows / 28), 1, 4)) - 1
+    return 16 * int(np.clip(np.ceil(data.n_ratings / rows / 35), 1, 4)) - 1
 
 
-def _calibrate(average: Average, levels: Levels, held_out: Triples) -> tuple[float, float]:
-    """The most probable deviation of the curve given the held-out ratings, and its RMSE."""
+def _likeliest_deviation(average: Average, levels: Levels, held_out: Triples) -> float:
+    """Under a log-normal prior, so that a few held-out ratings hardly move it."""
     scores = average.scores(held_out)
-    doubts = np.linspace(-2, 4, 9)
+    doubts = np.linspace(-2, 4, 13)
     deviations = USUAL_DEVIATION * np.exp(DEVIATION_DOUBT * doubts)
     curves = [levels.curve(average.cuts, deviation) for deviation in deviations]
     errors = np.array([_rmse(curve, scores, held_out.values) for curve in curves])
-    best = np.argmin(len(scores) * np.log(errors + 1e-12) + doubts**2 / 2)
-    return float(deviations[best]), float(errors[best])
+    return float(deviations[np.argmin(len(scores) * np.log(errors + 1e-12) + doubts**2 / 2)])
 
 
 def _rmse(curve: Curve, scores: Floats, ratings: Floats) -> float:
     points = np.linspace(curve.start, curve.stop, len(curve.ratings))
     return float(np.sqrt(np.mean((np.interp(scores, points, curve.ratings) - ratings) ** 2)))
-
-
-def _centred(
-    average: Average, data: Training, rank: int
-) -> tuple[float, Floats, Floats, Floats, Floats]:
-    """The same scores, from parameters that are zero for the likeliest unknown user and item."""
-    weights = [likeness_to_unrated(matrix.counts) for matrix in (data.by_user, data.by_item)]
-    user_bias, item_bias = (weights[k] @ average.biases[k] for k in (0, 1))
-    user, item = (weights[k] @ average.factors[k] for k in (0, 1))
-    users, items = average.factors[0] - user, average.factors[1] - item
-    return (
-        float(user_bias + item_bias + user @ item),
-        average.biases[0] - user_bias + users @ item,
-        average.biases[1] - item_bias + items @ user,
-        *balanced(users, items, rank),
-    )
