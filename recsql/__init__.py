@@ -9,6 +9,10 @@ if TYPE_CHECKING:
     from recsql.evaluation.api import evaluate
     from recsql.fitting.api import fit
     from recsql.loading import load
+    from recsql.management import drop_model, erase_user, models, uninstall
+    from recsql.publishing import publish
+    from recsql.reporting import report
+    from recsql.searching import search
     from recsql.serving.lists import recommend, recommend_basket
     from recsql.serving.lookups import best_users, explain, similar_items, similar_users
     from recsql.serving.predictions import predict
@@ -18,20 +22,22 @@ if TYPE_CHECKING:
 _MODULES = {
     "best_users": "serving.lookups",
     "connect": "session",
-    "evaluate": "evaluation.api",
-    "explain": "serving.lookups",
     "drop_model": "management",
     "erase_user": "management",
-    "models": "management",
-    "uninstall": "management",
-    "publish": "publishing",
+    "evaluate": "evaluation.api",
+    "explain": "serving.lookups",
     "fit": "fitting.api",
     "load": "loading",
+    "models": "management",
     "predict": "serving.predictions",
+    "publish": "publishing",
     "recommend": "serving.lists",
     "recommend_basket": "serving.lists",
+    "report": "reporting",
+    "search": "searching",
     "similar_items": "serving.lookups",
     "similar_users": "serving.lookups",
+    "uninstall": "management",
 }
 
 __all__ = ["RecsqlError", *_MODULES]

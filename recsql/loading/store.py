@@ -75,6 +75,7 @@ def write(con: Connection, stored: dict[str, Stored]) -> None:
         _view(con, role, ids.retyped(con, rows, {key: kinds[key]}))
     if not ratings.in_place:
         retype_table(con, LOG, kinds)
+        con.execute(script("loading/describe_rating_log"))
     _view(con, "rating_rows", ids.retyped(con, f"({ratings.query})", kinds))
 
     title = stored["items"].columns.get("title") if "items" in stored else None
