@@ -73,6 +73,10 @@ def explained(db: object) -> Iterator[None]:
         if isinstance(cause, OSError | duckdb.IOException) and re.search(_DISK_FULL, str(cause)):
             raise explanation(cause, db) from cause
         raise
+    except ImportError as error:
+        if "failed to map segment" in str(error):  # a library that `ulimit -v` has no room for
+            raise explanation(MemoryError(), db) from error
+        raise
     except RuntimeError as error:
         if str(error) == "Query interrupted":  # DuckDB's word for Ctrl-C
             raise KeyboardInterrupt from None
@@ -98,7 +102,9 @@ def explanation(error: Exception, db: object) -> RecsqlError:
             words = {"db": name_of(db), "place": place, "or_temporary": hint}
             return DatabaseError(message.format(**words, **found.groupdict()))
     if isinstance(error, MemoryError | duckdb.OutOfMemoryException) or _OUT_OF_MEMORY.search(text):
-        return LimitError("out of memory: give a larger memory_limit, fewer threads or less data")
+        return LimitError(
+            "out of memory: raise memory_limit or the process's cap, or use fewer threads"
+        )
     return DatabaseError(first_line(error))
 
 

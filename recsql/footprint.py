@@ -20,8 +20,11 @@ PER_CANDIDATE = 30
 PER_MEMBERSHIP = 16
 
 
-def array_bytes(con: Connection, settings: Settings) -> int:
-    """What stays for the whole fit, plus the most that any one stage adds to it."""
+def array_bytes(con: Connection, settings: Settings, *, holds_ratings: bool = True) -> int:
+    """What stays for the whole fit, plus the most that any one stage adds to it.
+
+    On a cluster, the workers hold the ratings, and this process all the rest.
+    """
     sizes = record(con, script("management/sizes"))
     if sizes["item_counts"] is None:
         return 0
@@ -35,7 +38,8 @@ def array_bytes(con: Connection, settings: Settings) -> int:
         PER_HEAD_PAIR * len(most_rated(counts)) ** 2,
         PER_CANDIDATE * sizes["raters"] * length,
     )
-    return PER_RATING * int(counts.sum()) + PER_ROW * (users + items) + max(stages)
+    ratings = int(counts.sum()) if holds_ratings else 0
+    return PER_RATING * ratings + PER_ROW * (users + items) + max(stages)
 
 
 def _predictor_bytes(settings: Settings, users: int, items: int) -> int:

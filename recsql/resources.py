@@ -25,7 +25,7 @@ RUNTIME = 400 * MB  # Python, the libraries and the compiled kernels
 # With less than this, DuckDB fails where it would otherwise spill to disk.
 LEAST_FOR_DUCKDB = 150 * MB
 # Address space that threads and allocators reserve and mostly never touch.
-RESERVED_ADDRESSES = 600 * MB
+RESERVED_ADDRESSES = 800 * MB
 
 _SETTINGS = (
     "SELECT current_setting('threads') AS threads, current_setting('memory_limit') AS memory_limit"
@@ -71,7 +71,8 @@ def check_memory(con: Connection, resources: Resources, arrays: int) -> None:
     """
     needed, room = arrays + LEAST_FOR_DUCKDB, free_memory()
     if needed > room:
-        raise _too_large(needed, f"this process can get only {_size(room)}", "free some memory")
+        obstacle = f"this process can get only {_size(room)}"
+        raise _too_large(needed, obstacle, "free some, raise any cap such as `ulimit -v`")
     if resources.memory_limit is not None:
         limit = _bytes(resources.memory_limit)
         if needed > limit:

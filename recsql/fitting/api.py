@@ -91,7 +91,7 @@ def fit(
         limited(con, resources),
     ):
         schema.install(con)
-        check_memory(con, resources, array_bytes(con, settings))
+        check_memory(con, resources, array_bytes(con, settings, holds_ratings=workers is None))
         describe_columns(con)
         fit_model(con, model, settings, workers=workers)
         summary = record(con, script("fit/summary"), {"model": model})
