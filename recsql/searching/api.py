@@ -4,6 +4,7 @@ import json
 import shlex
 from dataclasses import asdict, dataclass, fields
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -18,9 +19,10 @@ from recsql.fitting.pipeline import FEWEST_TO_TUNE, held_out_share
 from recsql.fitting.reading import numbering, read_training
 from recsql.fitting.settings import PREDICTORS, FitOptions, Settings, predictor_options
 from recsql.fitting.unrated import with_borrowed_biases
+from recsql.footprint import array_bytes
 from recsql.options import Options, option
 from recsql.progress import log
-from recsql.resources import Resources, limited
+from recsql.resources import Resources, check_memory, limited
 from recsql.searching.bench import METRICS, Bench, Trainer, Trial, held_out_errors
 from recsql.searching.space import checked_space, usual_space
 from recsql.searching.walk import Changes, Space
@@ -70,9 +72,10 @@ def search(
         base = {f.name: stored[f.name] for f in fields(FitOptions) if f.name in stored} | options
         settings = Settings.parse(base)
         space = None if space is None else checked_space(space, base)
+        check_memory(con, resources, array_bytes(con, settings))
         with numbering(con):
             data = _split(read_training(con, settings.fit.liked_from, seed))
-            bench = _bench(con, data, base, metric)
+            bench = Bench(base, partial(_measure, con, data, Trainer(data), resources), metric)
             bench.run({})
             if stored.get("predictor") == predictor and plan.trials > 1:
                 own = asdict(settings.predictor)
@@ -108,13 +111,11 @@ def _split(data: Training) -> Training:
     return data.hold_out(held_out_share(data.n_ratings))
 
 
-def _bench(con: Connection, data: Training, base: Changes, metric: str) -> Bench:
-    trainer = Trainer(data)
-
-    def measure(settings: Settings) -> dict[str, float]:
-        return held_out_errors(con, data, with_borrowed_biases(trainer.train(data, settings), data))
-
-    return Bench(base, measure, metric)
+def _measure(
+    con: Connection, data: Training, trainer: Trainer, resources: Resources, settings: Settings
+) -> dict[str, float]:
+    check_memory(con, resources, array_bytes(con, settings, holds_ratings=False))
+    return held_out_errors(con, data, with_borrowed_biases(trainer.train(data, settings), data))
 
 
 def _frame(bench: Bench) -> pl.DataFrame:

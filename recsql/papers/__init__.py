@@ -1,0 +1,1 @@
+"""Regenerating the experiments of the two papers that recsql implements."""
