@@ -16,6 +16,9 @@ PATTERN_DAMPING = 0.3
 MAX_PATTERN_RANK = 128
 SAMPLE = 16_000  # ratings, on which the cuts are fitted and the training error is measured
 SWEEPS_PER_CUTS = 4
+SWEEPS_BEFORE_GAIN = 10
+LEAST_GAIN = 1.01
+STEADYING = 200  # imagined ratings with noise of variance 1
 
 
 class Chain:
@@ -43,6 +46,7 @@ class Chain:
         self._sample_items = numbering(data.by_item)[self.sample.items]
         self._sample_levels = levels.number(self.sample.values)
         self.cuts = levels.first_cuts(self._sample_scores())
+        self._n_ratings = data.n_ratings
         self.sweeps = 0
 
     def sweep(self) -> None:
@@ -52,8 +56,20 @@ class Chain:
             self.cuts = improved_cuts(self.cuts, self._sample_levels, self._sample_scores(), scales)
         centres = thread_map(Prior.redraw, [(side.prior, side.vectors) for side in self.sides])
         users.redraw(centres[0], items, self.cuts)
-        items.redraw(centres[1], users, self.cuts)
+        squared_noise = items.redraw(centres[1], users, self.cuts)
         self.sweeps += 1
+        if self.sweeps > SWEEPS_BEFORE_GAIN:
+            self._magnify(((self._n_ratings + STEADYING) / (squared_noise + STEADYING)) ** 0.5)
+
+    def _magnify(self, gain: float) -> None:
+        """Scale everything up if the noise is clearly below its variance of 1.
+
+        On clean ratings the scores must grow many times over, which takes hundreds of plain sweeps.
+        """
+        if gain > LEAST_GAIN:
+            self.cuts = self.cuts * gain
+            for side in self.sides:
+                side.magnify(gain)
 
     def _sample_scores(self) -> Floats:
         users = self.sides[0].vectors.take(self._sample_users, 0)

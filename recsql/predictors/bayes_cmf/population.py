@@ -43,8 +43,11 @@ class Population:
         ends = np.cumsum(self.counts)
         self._typical = np.searchsorted(ends, np.linspace(1, ends[-1], BASIS_ROWS))
 
-    def redraw(self, centres: Floats, other: "Population", cuts: Doubles) -> None:
-        """Redraw the vectors around the prior's `centres`, and then the noise scales."""
+    def redraw(self, centres: Floats, other: "Population", cuts: Doubles) -> float:
+        """Redraw the vectors around the prior's `centres`, and then the noise scales.
+
+        Returns the sum of the squared noise, each rating's in units of its own deviation.
+        """
         random = self.prior.random
         design = np.zeros((len(other.vectors) + 1, other.vectors.shape[1]), np.float32)
         np.multiply(other.vectors, other.scales[:, None], out=design[:-1])
@@ -63,11 +66,20 @@ class Population:
         draws, means, errors = (np.concatenate(part) for part in zip(*parts, strict=True))
 
         self.vectors, self._means = _products((draws, basis.T), (means, basis.T))
+        squared_noise = np.sum(errors * self.scales**2, dtype=np.float64)
         # The prior grows with the evidence. Weighing noisy rows down in full fits the likelihood
         # better but the squared error worse, since those rows make most of it.
         shape = NOISE_SHAPE + self.counts
         precisions = random.standard_gamma(shape + self.counts / 2)
         self.scales = np.sqrt(precisions / (shape + errors / 2), dtype=np.float32)
+        return float(squared_noise)
+
+    def magnify(self, gain: float) -> None:
+        """Do this side's part in multiplying every score by `gain`."""
+        gains = np.full(self.vectors.shape[1], gain**0.5, np.float32)
+        gains[0] = gain
+        self.vectors *= gains
+        self.prior.effects *= gains
 
     def averaged(self) -> tuple[Floats, Floats, Floats]:
         """What to average for `with_unrated`. Conditional means are less noisy than draws."""

@@ -34,11 +34,7 @@ class Prior:
         self._gram = (features.rated.T @ features.rated).astype(np.float64)
         self._shrinkage = np.full(len(self.weights), SHRINKAGE)
         held = features.rated_values.tocsc()
-        self._holders = (
-            held.indptr.astype("i8"),
-            held.indices.astype("i4"),
-            held.data.astype("f4"),
-        )
+        self._holders = (held.indptr.astype(np.int64), held.indices.astype(np.int32), held.data)
         self._first_values, self._value_counts = np.unique(
             features.attribute_of, return_index=True, return_counts=True
         )[1:]
@@ -76,8 +72,9 @@ class Prior:
         root = self.root.T.astype(np.float32)
         whitening = np.linalg.inv(root)
         effects, residuals = self.effects @ whitening, residuals @ whitening
-        normals = self.random.standard_normal(effects.shape, np.float32)
-        redraw_effects(*self._holders, self._effect_shrinkage, normals, effects, residuals)
+        normals = self.random.standard_normal(self.effects.shape, np.float32)
+        indptr, holders, shares = self._holders
+        redraw_effects(indptr, holders, shares, self._effect_shrinkage, normals, effects, residuals)
         self.effects = effects @ root
 
         counts = self._value_counts

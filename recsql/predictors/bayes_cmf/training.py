@@ -99,7 +99,7 @@ def _sample(data: Training, levels: Levels, options: Options, state: _State | No
 def _factors(data: Training) -> int:
     """With the bias, a multiple of the kernel's 16 lanes that grows with the ratings per row."""
     rows = np.count_nonzero(data.by_user.counts) + np.count_nonzero(data.by_item.counts)
-    return 16 * int(np.clip(np.ceil(data.n_ratings / rows / 35), 1, 4)) - 1
+    return 16 * int(np.clip(np.ceil(data.n_ratings / rows / 32), 1, 4)) - 1
 
 
 def _likeliest_deviation(average: Average, levels: Levels, held_out: Triples) -> float:
