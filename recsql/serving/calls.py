@@ -23,7 +23,8 @@ def call(con: Connection, macro: str, *arguments: Any, **named: Any) -> pl.DataF
     listed += [
         f"{name} := {_constant(value)}" for name, value in named.items() if value is not None
     ]
-    return con.sql(f"FROM recsql.{macro}({', '.join(listed)})").pl()
+    # Not .pl(), which imports pyarrow: a quarter of a command's whole time.
+    return pl.DataFrame(con.sql(f"FROM recsql.{macro}({', '.join(listed)})"))
 
 
 def is_many(ids: Any) -> bool:

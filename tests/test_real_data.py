@@ -1,0 +1,76 @@
+"""The whole product on public data. A bound is the best peer's figure on the same split."""
+
+import json
+import subprocess
+import sys
+
+import duckdb
+import pytest
+
+import recsql
+from tests.benchmarks import inputs
+from tests.benchmarks.measuring import ndcg, rmse, shell
+from tests.realdata import dataset
+from tests.stockcli import VERSIONS, run_sql
+
+
+def fitted(split, **options):
+    con = split.load(duckdb.connect())
+    recsql.fit(con, **options)
+    return con, rmse(recsql.predict(con, split.test)["predicted_rating"], split)
+
+
+@pytest.mark.parametrize(
+    ("name", "user"), [("ml-100k", "42"), ("ml-1m", "42"), ("uci-restaurant", "U1042")]
+)
+def test_python_the_shell_and_sql_give_one_list(name, user, tmp_path):
+    db = tmp_path / "real.duckdb"
+    shell("load", db, "--ratings", dataset(name))
+    shell("fit", db, "--predictor", "item_knn")
+    expected = recsql.recommend(db, user).select("item_id", "title").rows()
+    command = [sys.executable, "-m", "recsql", "recommend", db, user, "--format", "json"]
+    printed = json.loads(subprocess.check_output(command))
+    assert len(expected) == 10
+    assert [(row["item_id"], row["title"]) for row in printed] == expected
+    for version in VERSIONS:
+        query = f"SELECT item_id, title FROM recsql.recommend('{user}')"
+        assert run_sql(version, db, query) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "most_rmse", "least_ndcg"),
+    [
+        ("ml-100k", 0.910, 0.328),
+        ("ml-1m", 0.824, 0.380),
+        ("filmtrust", 0.813, 0.453),
+        ("movietweetings-100k", 1.531, 0.127),
+    ],
+)
+def test_the_default_model_beats_the_peers(name, most_rmse, least_ndcg):
+    split = inputs.real(name)
+    con, error = fitted(split)
+    assert error < most_rmse
+    assert ndcg(recsql.recommend(con), split) > least_ndcg
+
+
+@pytest.mark.parametrize(
+    ("tested", "most"), [("u1", 0.887), ("new users", 1.039), ("new items", 1.025)]
+)
+def test_the_default_model_on_other_splits(tested, most):
+    assert fitted(inputs.real("ml-100k", tested))[1] <= most
+
+
+def test_cmf_beats_libmf_and_coupling_helps_new_items():
+    assert fitted(inputs.real("ml-1m"), predictor="cmf")[1] <= 0.849
+    split = inputs.real("ml-100k", "new items")
+    coupled, plain = (fitted(split, predictor="cmf", coupling=c)[1] for c in ("coupled", "none"))
+    assert coupled < plain
+
+
+def test_the_gate_beats_the_paper_without_seeing_the_test_rows():
+    split = inputs.real("ml-100k")
+    con = split.load(duckdb.connect())
+    options = {"predictor": "item_knn", "metrics": "precision,recall,f1", "controls": False}
+    assert recsql.evaluate(con, test=split.test, **options)["f1"][0] >= 0.765
+    floored = recsql.evaluate(con, test=split.test, min_precision=0.7449, **options)
+    assert floored["precision"][0] >= 0.7449 and floored["recall"][0] >= 0.70
