@@ -11,8 +11,6 @@ from recsql.database import scalar
 from recsql.errors import ModelError
 from recsql.progress import log
 from recsql.reporting.verdict import Row, Verdict, judge
-from recsql.serving.lists import recommend
-from recsql.serving.lookups import explain
 from recsql.sqlfiles import script
 
 MOST_CLUSTERS = 20
@@ -65,7 +63,11 @@ def gather(con: Connection, name: str) -> Contents:
 
     clusters = read("clusters", most=MOST_CLUSTERS)
     shown = clusters["cluster"].to_list()
-    users = read("sample_users", most=SAMPLE_USERS).to_dicts()
+    samples = read("sample_users", most=SAMPLE_USERS).to_dicts()
+    for sample in samples:
+        sample["list"] = read(
+            "explained_list", user=sample["user_id"], length=SAMPLE_LENGTH, causes=SAMPLE_CAUSES
+        ).to_dicts()
     return Contents(
         model=model,
         verdicts=[judge(model, evaluation.to_dicts()) for evaluation in evaluations],
@@ -76,7 +78,7 @@ def gather(con: Connection, name: str) -> Contents:
         cluster_map=read("cluster_map", clusters=shown, most=MOST_MAPPED_USERS),
         distances=read("distances", clusters=shown),
         training_curves=read("training_curves"),
-        samples=[user | {"list": _explained_list(con, user["user_id"], name)} for user in users],
+        samples=samples,
     )
 
 
@@ -103,12 +105,3 @@ def _evaluate(con: Connection, model: Row) -> pl.DataFrame:
     # Given a fit option, even an unchanged one, `evaluate` writes nothing to the database.
     result = evaluate(con, model["model"], seed=model["options"]["seed"])
     return result.with_columns(split=pl.lit(Plan.split), n=Plan.n)
-
-
-def _explained_list(con: Connection, user: str, model: str) -> list[Row]:
-    entries = []
-    for entry in recommend(con, user, SAMPLE_LENGTH, model).to_dicts():
-        rows = explain(con, user, entry["item_id"], SAMPLE_CAUSES, model).to_dicts()
-        causes = [row for row in rows if row["because_item_id"] is not None]
-        entries.append(entry | {"cluster_average": rows[0]["cluster_average"], "causes": causes})
-    return entries

@@ -134,10 +134,10 @@ def _finding(topic: str, found: Comparison) -> Finding:
 
 def _why_unused(topic: str, options: Row) -> str:
     if topic == "Clusters":
-        return "They describe the users, but with a single threshold they change no list."
+        return "The clusters describe the users, but add nothing to the lists."
     if options["gate"] == "never":
-        return "It is turned off: a single threshold decides."
-    return "Cluster averages did not help on the tuning ratings, so a single threshold decides."
+        return "The gate is turned off: a single threshold decides."
+    return "The gate adds nothing: tuning kept a single threshold."
 
 
 def _on_simple_rules(findings: list[Finding]) -> str:
