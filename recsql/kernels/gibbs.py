@@ -14,6 +14,7 @@ from recsql.kernels.lanes import (
     WIDTH,
     clip,
     load,
+    prefetch,
     root,
     run_totals,
     spread,
@@ -24,6 +25,7 @@ from recsql.kernels.lanes import (
 from recsql.kernels.sparse import mix
 
 ENTRIES_PER_LANE = 16
+CACHED_FLOATS = 2**19  # a larger table of vectors is worth prefetching
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -62,6 +64,7 @@ def redraw_rows(
     starts, places = np.empty(WIDTH, np.int64), np.empty(WIDTH, np.int64)
     ends = np.empty(WIDTH, np.int64)
     row_keys, entry_keys = np.empty(WIDTH, np.uint32), np.empty(WIDTH, np.uint32)
+    is_large = vectors.size > CACHED_FLOATS
 
     stop = 0
     while stop < n_rows:
@@ -89,6 +92,10 @@ def redraw_rows(
                     starts[lane] = column * size
                     low[lane] = (edges[level] - offsets[column]) * column_scales[column]
                     high[lane] = (edges[level + 1] - offsets[column]) * column_scales[column]
+                    if is_large and place + WIDTH < ends[lane]:
+                        ahead = columns[np.uint64(place + WIDTH)] * size
+                        for k in range(0, size + 1, WIDTH):
+                            prefetch(vectors, ahead + k)
                 else:
                     starts[lane], low[lane], high[lane] = vectors.size - size, 0, 0
             for k in range(0, size, WIDTH):

@@ -92,6 +92,19 @@ def store(typing: Any, array: Any, at: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def prefetch(typing: Any, array: Any, at: Any) -> Any:
+    """Start bringing a cache line in, ahead of its use."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, array, *values)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _INDEX, _INDEX, _INDEX])
+        function = get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, _INDEX(0), _INDEX(2), _INDEX(1)])
+
+    return types.void(array, types.intp), build
+
+
+@intrinsic
 def spread(typing: Any, number: Any) -> Any:
     """The number in every lane."""
 
