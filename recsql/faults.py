@@ -36,7 +36,11 @@ _FAULTS = {
         "no temporary folder can be written: free some space, or set TMPDIR to another folder"
     ),
     r"Permission denied|Read-only file system": "no permission{place}: check its access rights",
-    r"Corrupt database file|Could not read enough bytes|Serialization Error|replaying WAL": (
+    r"replaying WAL": (
+        "{db}.wal is damaged or belongs to another database: move it away, which loses any "
+        "changes that only it holds"
+    ),
+    r"Corrupt database file|Could not read enough bytes|Serialization Error": (
         "{db} is damaged: restore it from a backup, or load and fit into a new file"
     ),
     r"database file with (?:storage )?version|newer version of DuckDB": (

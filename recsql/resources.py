@@ -99,8 +99,8 @@ def free_memory() -> int:
 def scratch_database(limits: dict[str, Any]) -> Iterator[Connection]:
     """A private database in memory as far as `limits` allow."""
     with TemporaryDirectory(prefix="recsql-") as folder:
-        config = limits | {"temp_directory": folder, "autoinstall_known_extensions": False}
-        with duckdb.connect(config=config) as scratch, interruptible(scratch):
+        own: dict[str, Any] = {"temp_directory": folder, "autoinstall_known_extensions": False}
+        with duckdb.connect(config=limits | own) as scratch, interruptible(scratch):
             scratch.execute("SET enable_progress_bar = false")
             yield scratch
 

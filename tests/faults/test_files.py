@@ -136,3 +136,12 @@ def test_the_log_of_a_deleted_database_does_not_reach_a_new_one(db, folder):
         shutil.copyfile(folder / "a.duckdb.wal", folder / "new.duckdb.wal")
     recsql.load(folder / "new.duckdb", ratings=folder / "ratings.csv")
     assert ("main", "late") not in contents(folder / "new.duckdb")
+
+
+def test_the_log_of_another_database(db, folder):
+    with duckdb.connect(folder / "other.duckdb") as con:
+        con.execute("CREATE TABLE orders AS SELECT 1")
+        shutil.copyfile(folder / "other.duckdb.wal", folder / "a.duckdb.wal")
+    assert "a.duckdb.wal is damaged or belongs to" in refusal("recommend a.duckdb 1", folder)
+    (folder / "a.duckdb.wal").unlink()
+    assert len(recsql.recommend(db, 1)) == 10
