@@ -122,7 +122,7 @@ def _frame(bench: Bench) -> pl.DataFrame:
     """A row per trial, with a column for each option that any trial set."""
     changed = {name for trial in bench.trials for name in trial.changes}
     declared = fields(predictor_options(bench.base["predictor"]))
-    types = {"rank": pl.Int64, "trial": pl.Int64}
+    types: dict[str, Any] = {"rank": pl.Int64, "trial": pl.Int64}
     types |= {f.name: _TYPES[f.metadata["kind"]] for f in declared if f.name in changed}
     types |= dict.fromkeys([*METRICS, "seconds"], pl.Float64) | {"error": pl.String}
     rows = [

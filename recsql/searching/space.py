@@ -10,7 +10,10 @@ from recsql.searching.walk import Changes, Space
 from recsql.training import Training
 
 _WEIGHTS = [0.0, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0]
-_KNN = {"neighbours": [25, 50, 100, 200, 400], "shrinkage": [10.0, 30.0, 100.0, 300.0, 1000.0]}
+_KNN: Space = {
+    "neighbours": [25, 50, 100, 200, 400],
+    "shrinkage": [10.0, 30.0, 100.0, 300.0, 1000.0],
+}
 USUAL: dict[str, Space] = {
     "cmf": {
         "factors": [8, 16, 32, 64, 128],

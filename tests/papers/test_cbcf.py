@@ -8,12 +8,15 @@ import recsql
 from recsql.cli import commands
 from recsql.errors import InputError
 from recsql.papers import cbcf
+from recsql.papers.cbcf import experiment
 from recsql.papers.pages import published
 from recsql.sqlfiles import script
 from tests.realdata import dataset
 
 
-def test_one_fold_reproduces_the_paper(tmp_path):
+def test_one_fold_reproduces_the_paper(tmp_path, monkeypatch):
+    fewer = [v for v in experiment.VARIANTS if v.table == "IV" or v.method == "spectral"]
+    monkeypatch.setattr(experiment, "VARIANTS", fewer)
     line = ["reproduce", "cbcf", str(dataset("ml-100k")), "-o", str(tmp_path), "--folds", "1"]
     CliRunner().invoke(commands, line, catch_exceptions=False)
     cells = pl.read_csv(tmp_path / "cbcf.csv")

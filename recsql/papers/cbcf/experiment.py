@@ -97,7 +97,7 @@ def measure(ratings: Path, plan: Plan) -> Results:
 def _fit_and_score(con: Connection, marked: pl.DataFrame, variant: Variant, seed: int) -> None:
     """Fit on the training rows, and make the table `test_grid` from the others."""
     recsql.load(con, marked.filter(tested=False).drop("tested"))
-    options = {"clustering": variant.clustering, "form": variant.form, "seed": seed}
+    options: dict[str, Any] = {"clustering": variant.clustering, "form": variant.form, "seed": seed}
     # No list is measured here, so the lists are as short as they can be.
     recsql.fit(con, predictor=variant.predictor, clusters=10, candidates=1, stored=1, **options)
     with registered(con, "test", marked.filter(tested=True)):

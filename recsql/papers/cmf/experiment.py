@@ -57,8 +57,8 @@ def folds(whole: Training, dataset: Dataset) -> Iterator[tuple[Training, Triples
     """Each fold's training data and test ratings."""
     parts = [(shard.rows(), shard.columns, shard.values) for shard in whole.by_user.shards()]
     ratings = Triples(*map(np.concatenate, zip(*parts, strict=True)))
-    keys = {"users": ratings.users, "items": ratings.items, "ratings": np.arange(whole.n_ratings)}
-    key = keys[dataset.dealt]
+    by_rating = dataset.dealt == "ratings"
+    key = np.arange(whole.n_ratings) if by_rating else getattr(ratings, dataset.dealt)
     fold_of = np.random.default_rng(whole.seed).permutation(int(key.max()) + 1)[key] % FOLDS
     testable = ~drawn(ratings.users, ratings.items, HELD_OUT_SHARE, whole.seed)
     for fold in range(FOLDS):
@@ -69,7 +69,7 @@ def folds(whole: Training, dataset: Dataset) -> Iterator[tuple[Training, Triples
 
 
 def _where(ratings: Triples, wanted: Flags) -> Triples:
-    return Triples(*(column[wanted] for column in ratings))
+    return Triples(ratings.users[wanted], ratings.items[wanted], ratings.values[wanted])
 
 
 class _Fold:
