@@ -76,6 +76,7 @@ def test_python_gets_a_keyboard_interrupt_and_a_usable_connection(work, endless_
         import signal, sys, duckdb, recsql, recsql.fitting.api
         signal.signal(signal.SIGINT, signal.default_int_handler)
         con = duckdb.connect(sys.argv[1])
+        con.execute("SET enable_progress_bar = false")
         try:
             {work}
         except KeyboardInterrupt:
