@@ -4,7 +4,6 @@ import numpy as np
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.database import record
-from recsql.fitting.ordering import usual_ordering
 from recsql.fitting.settings import Settings
 from recsql.predictors import knn
 from recsql.ranker.overlaps import most_rated
@@ -30,7 +29,7 @@ def array_bytes(con: Connection, settings: Settings, *, holds_ratings: bool = Tr
         return 0
     counts, users, items = np.array(sizes["item_counts"]), sizes["users"], sizes["items"]
     options = settings.fit
-    length = min(max(usual_ordering(options).candidates, options.stored), items)
+    length = min(max(options.candidates, options.stored), items)
     clusters = options.clusters if isinstance(options.clusters, int) else 0
     stages = (
         _predictor_bytes(settings, users, items),

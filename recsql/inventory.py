@@ -38,7 +38,7 @@ def check_schema_is_free(con: Connection) -> None:
     """Refuse to move into a schema named recsql where a user's object has one of our names."""
     found = {entry.name.lower() for entry in entries(con)}
     taken = found & own_names() - set(_CREATED.findall(script("install")))
-    # A fit clears its model's rows from every table with this prefix.
+    # Later releases may add tables with this prefix.
     taken |= {name for name in found - own_names() if name.startswith("model_")}
     if taken:
         raise DatabaseError(

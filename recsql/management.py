@@ -52,7 +52,7 @@ def uninstall(db: Database, *, delete_ratings: bool = False) -> None:
 
 
 def delete_model_rows(con: Connection, model: str) -> None:
-    for table in inventory.own_names().intersection(schema.model_tables(con)):
+    for table in schema.model_tables(con):
         con.execute(f"DELETE FROM recsql.{table} WHERE model = ?", [model])
 
 

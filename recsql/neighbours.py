@@ -4,10 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-import psutil
 
 from recsql.arrays import Flags, Ints, Longs, Neighbours, Shard
-from recsql.errors import LimitError
 from recsql.kernels import pearson
 from recsql.matrix import Matrix, transpose
 
@@ -16,7 +14,6 @@ FREE_STEPS = 2_000_000_000
 STEPS_PER_ENTRY = 1000
 # Anything less is the rounding of a zero correlation.
 SMALLEST_WEIGHT = 1e-8
-BYTES_PER_NEIGHBOUR = 16
 
 
 class _Search(NamedTuple):
@@ -39,7 +36,6 @@ def pearson_neighbours(
     usable = _candidates(matrix)
     candidates = np.flatnonzero(usable).astype(np.int32)
     search = _Search(max(1, min(k, matrix.n_rows - 1)), float(shrinkage), centred, positive)
-    _check_memory(matrix.n_rows, search.k)
     blocks = matrix.transform(only_rows, usable).transposed_blocks()
     parts = matrix.map(_shard_neighbours, blocks, candidates, search)
     return Neighbours(*(np.concatenate(column) for column in zip(*parts, strict=True)))
@@ -55,15 +51,6 @@ def pearson_between(rows: Shard, others: Shard, n_columns: int) -> Shard:
     index = np.take_along_axis(found.index, order, axis=1).ravel()
     weight = np.take_along_axis(found.weight, order, axis=1).ravel()
     return Shard(rows.first, np.arange(rows.n_rows + 1) * search.k, index, weight).keep(index >= 0)
-
-
-def _check_memory(n_rows: int, k: int) -> None:
-    needed = BYTES_PER_NEIGHBOUR * n_rows * k
-    if needed > psutil.virtual_memory().available:
-        raise LimitError(
-            f"{k:,} neighbours for each of {n_rows:,} rows need about {needed / 1e9:,.1f} GB, "
-            "more than is free: ask for fewer neighbours"
-        )
 
 
 def _candidates(matrix: Matrix) -> Flags:

@@ -5,6 +5,7 @@ import secrets
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.errors import DatabaseError
+from recsql.inventory import own_names
 from recsql.sqlfiles import script
 
 FORMAT_VERSION = 1
@@ -46,7 +47,8 @@ def install_tables(con: Connection) -> str:
 
 def model_tables(con: Connection) -> list[str]:
     """The tables that hold rows of each model."""
-    return [name for (name,) in con.execute(script("models/table_names")).fetchall()]
+    found = con.execute(script("models/table_names")).fetchall()
+    return [name for (name,) in found if name in own_names()]
 
 
 def _column_type(con: Connection, table: str, column: str) -> str:

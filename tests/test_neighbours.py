@@ -4,7 +4,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recsql import neighbours
-from recsql.errors import LimitError
 from recsql.matrix import LocalMatrix, transpose
 from recsql.neighbours import pearson_between, pearson_neighbours
 from tests.planted import taste_groups, training_of
@@ -98,9 +97,3 @@ def test_pearson_between_equals_the_search(matrix):
     pairs = zip(found.rows().tolist(), found.columns.tolist(), strict=True)
     expected = {(a, b): weight for (a, b), weight in everyone.items() if b < 10 <= a}
     assert dict(zip(pairs, found.values.tolist(), strict=True)) == expected
-
-
-def test_more_neighbours_than_memory_holds_are_refused():
-    matrix = training_of([(0, 0, 1)], shape=(2_000_000, 1)).by_user
-    with pytest.raises(LimitError, match="fewer neighbours"):
-        pearson_neighbours(matrix, 2_000_000)

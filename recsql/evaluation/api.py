@@ -20,8 +20,9 @@ from recsql.evaluation.plan import METRICS, Plan
 from recsql.fitting import storing
 from recsql.fitting.reading import default_liked_from
 from recsql.fitting.settings import FitOptions, Settings
+from recsql.footprint import array_bytes
 from recsql.progress import log, steps
-from recsql.resources import Resources, current_limits, limited
+from recsql.resources import Resources, check_memory, current_limits, limited
 from recsql.scaleout import Workers, connected
 from recsql.serving.sources import as_table
 from recsql.sqlfiles import script
@@ -52,13 +53,15 @@ def evaluate(
     if not isinstance(options.get("metrics", ""), str):
         options["metrics"] = ",".join(options["metrics"])
     plan = Plan(**{f.name: options.pop(f.name) for f in fields(Plan) if f.name in options})
+    resources = Resources(threads, memory_limit)
     with (
         connected(scheduler, shared_folder) as workers,
         database.reading(db) as con,
-        limited(con, Resources(threads, memory_limit)),
+        limited(con, resources),
     ):
         stored = stored_options(con, model)
         settings = fold_settings(con, changed_options(stored or {}, options), plan)
+        check_memory(con, resources, array_bytes(con, settings, holds_ratings=workers is None))
         with exported(con, plan, settings.fit.seed, test, workers and workers.folder) as folder:
             folds = range(plan.folds if plan.split == "kfold" and test is None else 1)
             results = _run_folds(con, [(folder, fold, settings, plan) for fold in folds], workers)

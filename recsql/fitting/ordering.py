@@ -18,26 +18,24 @@ SAMPLED_USERS = 1000
 STANDARD_ERRORS = 2.0
 # Where picks say little about liking, the chance of liking deserves more weight.
 STRONG_POWER = 2.0
-# Where few items are ever picked, the gate must not reach past them for a harsh rater.
-FEW_CANDIDATES = 20
+# Where few items are ever picked, the gate must not reach far past them for a harsh rater.
+PAGE = 10
+# A change must also be worth its oddity: this share of the nDCG.
+LEAST_GAIN = 0.03
 
 
 class Ordering(NamedTuple):
-    """score = relevance · chance ^ chance_power, among the `candidates` most relevant items."""
+    """score = relevance · chance ^ chance_power. The gate reorders within each `page`, or all."""
 
     chance_power: float = 0.5
-    candidates: int = 100
-
-
-def usual_ordering(options: FitOptions) -> Ordering:
-    return Ordering(candidates=options.candidates) if options.candidates else Ordering()
+    page: int | None = None
 
 
 def choose_ordering(
     scratch: Connection, model: str, first: Learnt, chance: Chance, options: FitOptions
 ) -> Ordering:
     """The usual ordering, with each change that raises nDCG@10 by more than noise."""
-    best = usual_ordering(options)
+    best = Ordering()
     data, held_out = first.data, first.data.held_out
     assert data.scale is not None and held_out is not None and first.ranker is not None
     likes = held_out.values >= np.float32(data.scale.liked_from)
@@ -47,7 +45,7 @@ def choose_ordering(
     likes &= sampled[held_out.users]
     liked = pa.table({"user_id": held_out.users[likes], "item_id": held_out.items[likes]})
     with registered(
-        scratch, "shortlists", shortlists(data, first.ranker, best.candidates, sampled)
+        scratch, "shortlists", shortlists(data, first.ranker, options.candidates, sampled)
     ):
         scratch.execute(script("fit/score_shortlists"), {"model": model})
 
@@ -56,13 +54,14 @@ def choose_ordering(
         return scratch.execute(script("fit/trial_ndcg"), arguments).fetchnumpy()["ndcg"]
 
     changes: list[dict] = [{"chance_power": STRONG_POWER}]
-    if options.candidates is None and options.min_precision is None:
-        changes.append({"candidates": FEW_CANDIDATES})
+    if options.fills == "auto" and options.min_precision is None:
+        changes.append({"page": PAGE})
     with registered(scratch, "liked", liked):
         scores = ndcg(best)
         for change in changes:
             trial = ndcg(best._replace(**change))
             gain = trial - scores
-            if gain.sum() > STANDARD_ERRORS * np.sqrt(np.sum(gain**2)):
+            noise = STANDARD_ERRORS * np.sqrt(np.sum(gain**2))
+            if gain.sum() > max(noise, LEAST_GAIN * scores.sum()):
                 best, scores = best._replace(**change), trial
     return best

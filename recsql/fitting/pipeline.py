@@ -18,7 +18,6 @@ from recsql.errors import ModelError, OptionError
 from recsql.fitting import storing
 from recsql.fitting.learning import Learnt, Needs, learn
 from recsql.fitting.lists import shortlists, store_lists
-from recsql.fitting.ordering import usual_ordering
 from recsql.fitting.reading import numbering, read_training
 from recsql.fitting.settings import FitOptions, Settings
 from recsql.fitting.stopwatch import Stopwatch
@@ -95,7 +94,7 @@ def _tuning(
     if first is None and (options.min_precision, options.min_recall) != (None, None):
         raise ModelError("there are too few ratings to promise a precision or a recall")
     if first is None or not needs.gate:
-        return untuned(data.scale, options)
+        return untuned(data.scale)
     with scored_round(con, first, options) as scratch:
         tuning = tune(scratch, first, options)
         if inspect is not None:
@@ -155,14 +154,13 @@ def _ids(con: Connection, side: str) -> pa.ChunkedArray:
 
 def _info(final: Learnt, settings: Settings, tuning: Tuning | None) -> dict[str, Any]:
     options = settings.fit
-    ordering = tuning.ordering if tuning else usual_ordering(options)
     info = storing.predictor_constants(final.predictor, final.data) | {
         "clustering": options.clustering,
         "clusters": int(final.clusters.labels.max()) + 1 if final.clusters else None,
         "options": json.dumps(settings.as_dict()),
         "fitted_at": datetime.now(UTC).replace(tzinfo=None),
         "ratings": final.data.n_ratings,
-        "candidates": max(ordering.candidates, options.stored),
+        "candidates": max(options.candidates, options.stored),
         "ranker_settings": json.dumps(final.ranker.settings) if final.ranker else None,
         "stored": options.stored,
         "min_precision": options.min_precision,
@@ -170,7 +168,7 @@ def _info(final: Learnt, settings: Settings, tuning: Tuning | None) -> dict[str,
     if tuning is not None:
         info |= {f"fitted_{name}": value for name, value in tuning.thresholds._asdict().items()}
         info |= {f"chance_{name}": value for name, value in tuning.chance._asdict().items()}
-        info |= {"predictor": options.predictor, "chance_power": ordering.chance_power}
+        info |= {"predictor": options.predictor} | tuning.ordering._asdict()
     return info
 
 

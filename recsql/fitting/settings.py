@@ -58,8 +58,14 @@ class FitOptions(Options):
         "Whether clusters take part in the gate; auto if they help on held-out ratings.",
         choices=["auto", "always", "never"],
     )
-    candidates: int | None = option(
-        None, int, "How many of the most relevant items go before the gate.", low=1, high=10_000
+    candidates: int = option(
+        100, int, "How many of the most relevant items go before the gate.", low=1, high=10_000
+    )
+    fills: str = option(
+        "auto",
+        str,
+        "Where items that fail the gate go: last, or auto for last in each ten if lists gain.",
+        choices=["auto", "last"],
     )
     stored: int = option(20, int, "The length of each user's stored list.", low=1, high=1000)
     seed: int = option(0, int, "The seed of every random choice.", low=0, high=2**32 - 1)

@@ -15,7 +15,7 @@ from recsql.database import record, registered
 from recsql.fitting import storing
 from recsql.fitting.chance import Chance, fit_chance
 from recsql.fitting.learning import Learnt
-from recsql.fitting.ordering import Ordering, choose_ordering, usual_ordering
+from recsql.fitting.ordering import Ordering, choose_ordering
 from recsql.fitting.settings import FitOptions
 from recsql.fitting.thresholds import Thresholds, build_grid, choose_thresholds, untuned_thresholds
 from recsql.resources import current_limits, scratch_database
@@ -34,9 +34,9 @@ class Tuning:
     metrics: dict[str, Any] | None = None
 
 
-def untuned(scale: Scale, options: FitOptions) -> Tuning:
+def untuned(scale: Scale) -> Tuning:
     chance = fit_chance(np.empty(0), np.empty(0, bool), scale)
-    return Tuning(untuned_thresholds(scale), chance, usual_ordering(options))
+    return Tuning(untuned_thresholds(scale), chance, Ordering())
 
 
 @contextmanager
@@ -78,14 +78,14 @@ def tune(scratch: Connection, first: Learnt, options: FitOptions) -> Tuning:
         .values()
     )
     if not liked.any() and options.min_precision is None:
-        return untuned(scale, options)
+        return untuned(scale)
     build_grid(scratch, scale)
     thresholds = choose_thresholds(scratch, options)
     scratch.execute(script("fit/judge_held_out"), thresholds._asdict())
     metrics = record(
         scratch, script("evaluation/verdict_metrics"), {"liked_from": scale.liked_from}
     )
-    chance, ordering = fit_chance(predicted, liked, scale), usual_ordering(options)
+    chance, ordering = fit_chance(predicted, liked, scale), Ordering()
     if first.ranker is not None:
         storing.insert_row(scratch, "thresholds", MODEL, thresholds._asdict())
         ordering = choose_ordering(scratch, MODEL, first, chance, options)

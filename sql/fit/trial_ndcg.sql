@@ -2,11 +2,11 @@
 WITH
 request AS (
     SELECT * REPLACE (
-        $intercept AS chance_intercept, $slope AS chance_slope, $chance_power AS chance_power
+        $intercept AS chance_intercept, $slope AS chance_slope, $chance_power AS chance_power,
+        $page::INTEGER AS page
     )
     FROM recsql._request($model, NULL, 10)
 ),
-candidates AS (FROM estimates WHERE place <= $candidates),
-lists AS (SELECT asker AS user_id, item_no AS item_id, rank FROM recsql._ranked('request', 'candidates'))
+lists AS (SELECT asker AS user_id, item_no AS item_id, rank FROM recsql._ranked('request', 'estimates'))
 
 SELECT ndcg FROM ndcg('lists', 'liked', 10) ORDER BY user_id;

@@ -29,6 +29,7 @@ CREATE TABLE IF NOT EXISTS recsql.model_info (
     chance_slope DOUBLE,
     chance_power DOUBLE,  -- score = relevance · chance ^ power
     candidates INTEGER,  -- how many of the most relevant items go before the gate
+    page INTEGER,  -- if set, the gate reorders only within each run of this many items
     ranker_settings VARCHAR,  -- JSON
     stored INTEGER,  -- the length of the stored lists
     min_precision DOUBLE,

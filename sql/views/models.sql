@@ -16,6 +16,7 @@ SELECT
     t.beta,
     t.gamma,
     m.candidates,
+    m.page,
     m.stored AS stored_list_length,
     m.options
 FROM recsql.model_info AS m

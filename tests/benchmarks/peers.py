@@ -101,7 +101,9 @@ def myfm():
 
     model, groups = MyFMRegressor(rank=32), [*SHAPE, *SHAPE[::-1]]
     options = {"n_iter": 150, "n_kept_samples": 140, "group_shapes": groups}
-    _, seconds = timed(lambda: model.fit(None, TRAIN.rating, X_rel=blocks(TRAIN), **options))
+    _, seconds = timed(
+        lambda: model.fit(None, TRAIN.rating.to_numpy().copy(), X_rel=blocks(TRAIN), **options)
+    )
     return {"predictions": model.predict(None, blocks(TEST)), "seconds": seconds}
 
 

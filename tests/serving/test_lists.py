@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import duckdb
+import numpy as np
 import polars as pl
 import pytest
 from hypothesis import given, settings
@@ -168,3 +169,19 @@ def test_serving_imports_neither_numba_nor_scipy(path):
 def test_bad_requests_are_refused(con, users, options, message):
     with pytest.raises(recsql.RecsqlError, match=message):
         recsql.recommend(con, users, **options)
+
+
+def test_the_gate_does_not_bury_the_few_items_that_people_pick():
+    """Nearly all picks are of 25 middling items, and harsh raters like only the obscure ones."""
+    rng = np.random.default_rng(0)
+    user, item = np.nonzero(rng.random((1200, 150)) < np.where(np.arange(150) < 25, 0.6, 0.01))
+    rating = 2.6 + 1.5 * (user % 2) + 1.5 * (item >= 25) + rng.normal(0, 0.9, len(user))
+    ratings = pl.DataFrame({"user_id": user, "item_id": item, "rating": rating.round().clip(1, 5)})
+    con = fitted(ratings, predictor="bias")
+    recsql.fit(con, "strict", "bias", fills="last")
+    assert (recsql.recommend(con)["item_id"] < 25).mean() > 0.8
+    assert (recsql.recommend(con, model="strict")["item_id"] < 25).mean() < 0.6
+    lists = recsql.recommend(con, n=30)
+    assert_frame_equal(recsql.recommend(con, n=12), lists.filter(pl.col("rank") <= 12))
+    pages = lists.group_by("user_id", (pl.col("rank") - 1) // 10).agg(pl.col("reason") == "fill")
+    assert all(fills.is_sorted() for fills in pages["reason"])

@@ -1,6 +1,6 @@
 -- The score and the reason of each estimated candidate. Under min_precision, only those that pass.
 --   estimates: see _estimates, with a relevance column.
--- Columns: those of estimates, then score, reason, passes, list_length.
+-- Columns: those of estimates, then score, reason, passes, page, list_length.
 CREATE OR REPLACE MACRO recsql._judged(request, estimates) AS TABLE
 SELECT
     _e.*,
@@ -19,6 +19,7 @@ SELECT
         ELSE 'fill'
     END AS reason,
     _e.recommended IS NOT FALSE AS passes,
+    CASE WHEN NOT _m.by_rating THEN _m.page END AS page,
     _m.list_length
 FROM query_table(estimates) AS _e, query_table(request) AS _m
 WHERE _e.recommended IS NOT FALSE OR _m.min_precision IS NULL;

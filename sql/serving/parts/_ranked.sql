@@ -1,13 +1,25 @@
--- Lists from shortlists: what passes the gate comes first, then by score, then by id.
+-- Lists from shortlists: what passes the gate comes first, then by score, then by id. A model
+-- with a `page` lets the gate reorder only within each run of that many items by score.
 -- Columns: asker, rank, item_no, score, predicted_rating, reason.
 CREATE OR REPLACE MACRO recsql._ranked(request, estimates) AS TABLE
+WITH
+_ranked_pages AS (
+    SELECT
+        _j.*,
+        (row_number() OVER (PARTITION BY _j.asker ORDER BY _j.score DESC, _j.item_no) - 1) // _j.page
+            AS page_no
+    FROM recsql._judged(request, estimates) AS _j
+)
+
 SELECT
-    _j.asker,
+    _p.asker,
     (row_number() OVER _best_first)::INTEGER AS rank,
-    _j.item_no,
-    _j.score,
-    _j.predicted_rating,
-    _j.reason
-FROM recsql._judged(request, estimates) AS _j
-WINDOW _best_first AS (PARTITION BY _j.asker ORDER BY _j.passes DESC, _j.score DESC, _j.item_no)
-QUALIFY row_number() OVER _best_first <= _j.list_length;
+    _p.item_no,
+    _p.score,
+    _p.predicted_rating,
+    _p.reason
+FROM _ranked_pages AS _p
+WINDOW _best_first AS (
+    PARTITION BY _p.asker ORDER BY _p.page_no, _p.passes DESC, _p.score DESC, _p.item_no
+)
+QUALIFY row_number() OVER _best_first <= _p.list_length;
