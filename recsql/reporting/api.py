@@ -43,7 +43,7 @@ def report(
     """A page on one model that needs no network, written to `output` if that is given.
 
     The verdict rests on the evaluations in `recsql.metrics`. With none there, one is run, which
-    takes about as long as a fit. The database is only read.
+    takes longer than a fit. The database is only read.
     """
     try:
         from recsql.reporting.page import render

@@ -23,15 +23,15 @@ _CELL_COLUMNS = ("alpha", "beta", "gamma", "precision", "recall", "f1")
 
 
 def figures(contents: Contents) -> dict[str, go.Figure]:
-    """Each chart that the model has the data for."""
+    """Each chart that has something to show."""
     drawn = {}
     if len(contents.heat_map):
         drawn["heat-map"] = heat_map(contents.heat_map, contents.model)
     if len(contents.frontier):
         drawn["frontier"] = frontier(contents.frontier, contents.model)
-    if len(contents.cluster_map):
+    if contents.cluster_map.n_unique(["x", "y"]) > 1:
         drawn["cluster-map"] = cluster_map(contents.cluster_map, contents.clusters)
-    if len(contents.distances):
+    if contents.distances["distance"].n_unique() > 1:
         drawn["distances"] = distances(contents.distances)
     if len(contents.training_curves):
         drawn["training-curves"] = training_curves(contents.training_curves)

@@ -40,9 +40,10 @@ def _best_values(rows: list[Row]) -> dict[str, float]:
 
 
 def _spread(distances: pl.DataFrame) -> Row:
-    """The mean distance within clusters and between them."""
+    """The mean distance within clusters and between them. Exactly 1 stands for no evidence."""
     within = pl.col("cluster") == pl.col("other_cluster")
     return distances.select(
         within=pl.col("distance").filter(within).mean(),
         between=pl.col("distance").filter(~within).mean(),
+        unmeasured=(pl.col("distance") == 1).mean(),
     ).row(0, named=True)

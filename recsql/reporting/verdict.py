@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from recsql.reporting.comparison import LABELS, Comparison, Outcome, Row, compare, figure
+from recsql.reporting.comparison import Comparison, Outcome, Row, compare, figure
 
 FEWEST_TO_JUDGE = 50
 STANDARD_ERRORS = 2.0
@@ -67,7 +67,7 @@ def judge(model: Row, evaluation: list[Row]) -> Verdict:
     parts = _against_simpler_gates(rows, model, tested, users)
     floors = _floors(rows["model"], options)
     sentences = [_on_simple_rules(simple), _on_parts(parts)]
-    sentences += [f"It misses its {f.topic.lower()}." for f in floors if f.outcome == "worse"]
+    sentences += [finding.text for finding in floors if finding.outcome == "worse"]
     return Verdict(" ".join(filter(None, sentences)), simple + floors + parts, in_order)
 
 
@@ -108,8 +108,8 @@ def _against_simpler_gates(
         elif verdicts:
             findings.append(_finding(topic, verdicts))
         else:
-            names = " or ".join(controls)
-            findings.append(Finding(topic, "better", f"With {names}, the floor is out of reach."))
+            text = f"With {' or '.join(controls)}, the floor could not be promised."
+            findings.append(Finding(topic, "better", text))
     return findings
 
 
@@ -119,10 +119,9 @@ def _floors(ours: Row, options: Row) -> list[Finding]:
         floor, reached = options[f"min_{measure}"], ours.get(measure)
         if floor is not None and reached is not None:
             held = reached >= floor
-            text = f"The floor of {floor:g} {'held' if held else 'was missed'}: "
+            text = f"The {measure} floor of {floor:g} {'held' if held else 'was missed'}: "
             text += f"{measure} was {figure(reached)}."
-            topic = f"{LABELS[measure].capitalize()} floor"
-            findings.append(Finding(topic, "better" if held else "worse", text))
+            findings.append(Finding("Floor", "better" if held else "worse", text))
     return findings
 
 

@@ -38,7 +38,7 @@ def test_every_predictor_is_evaluated_and_drawn(predictor, has_curve):
 def test_purchases_have_lists_and_clusters_but_no_gate():
     with fitted(ratings().drop("rating")) as con:
         page = report(con)
-    assert set(charts(page)) == {"cluster-map", "distances"}
+    assert set(charts(page)) == {"cluster-map"}
     assert "best-seller list" in words(page) and "there is no gate" in words(page)
     assert "RMSE" not in words(page)
 
@@ -49,6 +49,7 @@ def test_a_handful_of_ratings_gives_a_report_but_no_verdict(rows):
         page = report(con)
     assert re.search("too few ratings to judge|could not be judged", page.verdict)
     assert "too few ratings to tune" in words(page)
+    assert "The mean distance" not in words(page)
 
 
 def test_the_figures_and_lists_are_the_stored_ones(shop):

@@ -86,5 +86,7 @@ def test_a_floor_is_checked_and_its_cost_in_f1_is_no_loss(floor, missed):
     changes["no gate"] = dict.fromkeys(PLAIN)
     found = verdict(changes, objective="recall", min_precision=floor)
     assert found.headline.startswith(BEATS)
-    assert found.headline.endswith("It misses its precision floor.") == missed
-    assert "With no gate, the floor is out of reach." in [each.text for each in found.findings]
+    assert ("The precision floor of 0.9 was missed" in found.headline) == missed
+    assert "With no gate, the floor could not be promised." in [
+        each.text for each in found.findings
+    ]

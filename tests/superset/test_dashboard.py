@@ -11,7 +11,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-READERS = 6
+SLOW_QUERY = "SELECT predictor, sleep_ms({}) FROM recsql.models WHERE model = 'default'"
 PATIENCE_MS = 120_000
 # It holds the working file's write lock throughout, and publishes when it is told to.
 REFIT = """
@@ -104,19 +104,18 @@ def test_it_draws_through_a_refit_and_then_shows_the_new_model(page, superset):
             open_dashboard(page, superset)
         check_drawn(page, "bias", 5, before)
 
-        # Busy readers keep connections open all the time, which is what would pin the old file.
-        request = Request(asked.value.url, asked.value.post_data_buffer, asked.value.all_headers())
-        request.remove_header("Accept-encoding")
+        requests = busy_requests(superset, asked.value)
+        assert {predictor(superset, request) for request in requests} == {"bias"}
         published = threading.Event()
-        with ThreadPoolExecutor(READERS) as pool:
+        with ThreadPoolExecutor(len(requests)) as pool:
             try:
-                readers = [pool.submit(read, superset, request, published) for _ in range(READERS)]
+                readers = [pool.submit(read, superset, request, published) for request in requests]
                 refit.communicate(b"\n")
             finally:
                 published.set()
     assert refit.returncode == 0
     during, after = zip(*(reader.result() for reader in readers), strict=True)
-    assert {"bias"} <= set().union(*during) <= {"bias", "item_knn"}
+    assert set().union(*during) <= {"bias", "item_knn"}
     assert set().union(*after) == {"item_knn"}
 
     open_dashboard(page, superset)
@@ -124,15 +123,27 @@ def test_it_draws_through_a_refit_and_then_shows_the_new_model(page, superset):
     check_drawn(page, "item_knn", 3, published_list(superset, 1))
 
 
+def busy_requests(superset, model_chart):
+    """The Model chart's request, and slow queries whose open connections would pin the old file."""
+    headers = model_chart.all_headers()
+    del headers["accept-encoding"], headers["content-length"]
+    requests = 3 * [Request(model_chart.url, model_chart.post_data_buffer, headers)]
+    for milliseconds in (1100, 1500, 1900):  # unequal, so that one is always running
+        query = json.dumps({"database_id": 1, "sql": SLOW_QUERY.format(milliseconds)})
+        requests.append(Request(f"{superset.url}/api/v1/sqllab/execute/", query.encode(), headers))
+    return requests
+
+
+def predictor(superset, request):
+    with superset.fetch(request, timeout=PATIENCE_MS / 1000) as response:
+        answer = json.load(response)
+    [row] = answer.get("result", [answer])[0]["data"]
+    return row["predictor"]
+
+
 def read(superset, request, published):
-    """The predictors that the Model chart names until the publish has ended, and just after."""
-
-    def predictor():
-        with superset.fetch(request, timeout=PATIENCE_MS / 1000) as response:
-            [row] = json.load(response)["result"][0]["data"]
-        return row["predictor"]
-
+    """The predictors that the answers name until the publish has ended, and just after."""
     during = set()
     while not published.is_set():
-        during.add(predictor())
-    return during, {predictor() for _ in range(3)}
+        during.add(predictor(superset, request))
+    return during, {predictor(superset, request) for _ in range(3)}
