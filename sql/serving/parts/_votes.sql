@@ -11,7 +11,9 @@ _vote_ballots AS (
     SELECT _p.asker, _p.item_no, _n.weight, _h.rating - _n.neighbour_bias AS rating
     FROM query_table(pairs) AS _p
     JOIN _vote_items AS _n ON _p.item_no = _n.item_no
-    JOIN query_table(history) AS _h ON _p.asker = _h.asker AND _n.neighbour_no = _h.item_no
+    -- One key made of both sides, so that the planner cannot pair each item with a whole history.
+    JOIN query_table(history) AS _h
+        ON _p.asker * 4294967296 + _n.neighbour_no = _h.asker * 4294967296 + _h.item_no
     UNION ALL
     SELECT _p.asker, _p.item_no, _n.weight, _r.rating - _n.neighbour_bias AS rating
     FROM query_table(pairs) AS _p
