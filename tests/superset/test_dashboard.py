@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.error import HTTPError
 from urllib.request import Request
@@ -11,7 +12,8 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-SLOW_QUERY = "SELECT predictor, sleep_ms({}) FROM recsql.models WHERE model = 'default'"
+READERS = 4
+SLOW_QUERY = "SELECT predictor, sleep_ms(20000) FROM recsql.models WHERE model = 'default'"
 PATIENCE_MS = 120_000
 # It holds the working file's write lock throughout, and publishes when it is told to.
 REFIT = """
@@ -104,16 +106,20 @@ def test_it_draws_through_a_refit_and_then_shows_the_new_model(page, superset):
             open_dashboard(page, superset)
         check_drawn(page, "bias", 5, before)
 
-        requests = busy_requests(superset, asked.value)
-        assert {predictor(superset, request) for request in requests} == {"bias"}
+        quick, slow = requests_like(superset, asked.value)
         published = threading.Event()
-        with ThreadPoolExecutor(len(requests)) as pool:
+        with ThreadPoolExecutor(READERS + 1) as pool:
+            # Its connection stays open across the publish, which would pin the old file.
+            lingering = pool.submit(predictor, superset, slow)
+            while not (is_held(superset) or lingering.done()):
+                time.sleep(0.1)
             try:
-                readers = [pool.submit(read, superset, request, published) for request in requests]
+                readers = [pool.submit(read, superset, quick, published) for _ in range(READERS)]
                 refit.communicate(b"\n")
             finally:
                 published.set()
     assert refit.returncode == 0
+    assert lingering.result() in ("bias", "item_knn")
     during, after = zip(*(reader.result() for reader in readers), strict=True)
     assert set().union(*during) <= {"bias", "item_knn"}
     assert set().union(*after) == {"item_knn"}
@@ -123,15 +129,20 @@ def test_it_draws_through_a_refit_and_then_shows_the_new_model(page, superset):
     check_drawn(page, "item_knn", 3, published_list(superset, 1))
 
 
-def busy_requests(superset, model_chart):
-    """The Model chart's request, and slow queries whose open connections would pin the old file."""
+def requests_like(superset, model_chart):
+    """The Model chart's request, and a slow query in the same session."""
     headers = model_chart.all_headers()
     del headers["accept-encoding"], headers["content-length"]
-    requests = 3 * [Request(model_chart.url, model_chart.post_data_buffer, headers)]
-    for milliseconds in (1100, 1500, 1900):  # unequal, so that one is always running
-        query = json.dumps({"database_id": 1, "sql": SLOW_QUERY.format(milliseconds)})
-        requests.append(Request(f"{superset.url}/api/v1/sqllab/execute/", query.encode(), headers))
-    return requests
+    query = json.dumps({"database_id": 1, "sql": SLOW_QUERY}).encode()
+    return (
+        Request(model_chart.url, model_chart.post_data_buffer, headers),
+        Request(f"{superset.url}/api/v1/sqllab/execute/", query, headers),
+    )
+
+
+def is_held(superset):
+    workers = psutil.Process(superset.pid).children()
+    return any(file.path == str(superset.snapshot) for w in workers for file in w.open_files())
 
 
 def predictor(superset, request):
