@@ -54,17 +54,18 @@ def test_the_default_model_beats_the_peers(name, most_rmse, least_ndcg):
 
 
 @pytest.mark.parametrize(
-    ("tested", "most"), [("u1", 0.887), ("new users", 1.039), ("new items", 1.025)]
+    ("tested", "most"), [("u1", 0.878), ("new users", 1.039), ("new items", 1.025)]
 )
 def test_the_default_model_on_other_splits(tested, most):
     assert fitted(inputs.real("ml-100k", tested))[1] <= most
 
 
 def test_cmf_beats_libmf_and_coupling_helps_new_items():
-    assert fitted(inputs.real("ml-1m"), predictor="cmf")[1] <= 0.849
+    split = inputs.real("ml-1m")
+    assert all(fitted(split, predictor="cmf", coupling=c)[1] <= 0.849 for c in ("coupled", "none"))
     split = inputs.real("ml-100k", "new items")
     coupled, plain = (fitted(split, predictor="cmf", coupling=c)[1] for c in ("coupled", "none"))
-    assert coupled < plain
+    assert coupled < plain - 0.005
 
 
 def test_the_gate_beats_the_paper_without_seeing_the_test_rows():

@@ -1,4 +1,4 @@
-"""Keeping the best few of many scored items, for the ranker's kernels.
+"""Keeping the best few of many scored items.
 
 A key is one integer that sorts by score, then by lower item number. Scores are above 0, where the
 bits of a float32 sort as the number does. The key 0 means "none", and unpacks to item -1.
@@ -25,15 +25,16 @@ def choose(keys: Longs, n_keys: int, best: Longs) -> None:
     best[:] = 0
     for at in range(n_keys):
         if keys[at] > best[0]:
-            _replace_smallest(best, len(best), keys[at])
+            replace_smallest(best, len(best), keys[at])
     for size in range(len(best) - 1, 0, -1):
         smallest = best[0]
-        _replace_smallest(best, size, best[size])
+        replace_smallest(best, size, best[size])
         best[size] = smallest
 
 
 @njit(cache=True, nogil=True)
-def _replace_smallest(heap: Longs, size: int, key: int) -> None:
+def replace_smallest(heap: Longs, size: int, key: int) -> None:
+    """Put `key` in place of the root of a heap of `size` keys whose root is the smallest."""
     at, child = 0, 1
     while child < size:
         child += heap[np.uint64(min(child + 1, size - 1))] < heap[np.uint64(child)]

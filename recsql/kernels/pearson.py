@@ -12,6 +12,7 @@ from numba import njit, types
 from numba.extending import intrinsic
 
 from recsql.arrays import Doubles, Floats, Ints, Longs, Neighbours
+from recsql.kernels.best import replace_smallest
 
 LANES = 8
 # Summing equal values can leave this much variance per value, relative to their squares.
@@ -110,7 +111,10 @@ def keep_best(
                     visit[steps] = others[place]
                     steps += 1
         found = _weigh(sums, visit, itself[row], shrinkage, centred, above, keys)
-        _offer(heaps[row], keys[:found])
+        heap = heaps[row]
+        for key in keys[:found]:
+            if key > heap[0]:
+                replace_smallest(heap, len(heap), key)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -140,19 +144,3 @@ def _weigh(
         keys[np.uint64(found)] = (level << 32) | (_LAST_ROW - other)
         found += wanted
     return found
-
-
-@njit(cache=True, nogil=True)
-def _offer(heap: Longs, keys: Longs) -> None:
-    """Keep the largest keys in a heap whose root is the smallest."""
-    last = len(heap) - 1
-    for key in keys:
-        if key > heap[0]:
-            at, child = 0, 1
-            while child <= last:
-                child += heap[np.uint64(min(child + 1, last))] < heap[np.uint64(child)]
-                if heap[np.uint64(child)] >= key:
-                    break
-                heap[np.uint64(at)] = heap[np.uint64(child)]
-                at, child = child, 2 * child + 1
-            heap[np.uint64(at)] = key
