@@ -53,5 +53,5 @@ class Triples(NamedTuple):
 class Neighbours(NamedTuple):
     """Each row's neighbours, best first, as two rows × k arrays. Unused places hold -1 and 0."""
 
-    index: Ints
+    index: Ints  # type: ignore[assignment]
     weight: Floats

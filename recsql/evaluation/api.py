@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -62,7 +63,8 @@ def evaluate(
         stored = stored_options(con, model)
         settings = fold_settings(con, changed_options(stored or {}, options), plan)
         check_memory(con, resources, array_bytes(con, settings, holds_ratings=workers is None))
-        with exported(con, plan, settings.fit.seed, test, workers and workers.folder) as folder:
+        parent = workers.folder if workers else None
+        with exported(con, plan, settings.fit.seed, test, parent) as folder:
             folds = range(plan.folds if plan.split == "kfold" and test is None else 1)
             results = _run_folds(con, [(folder, fold, settings, plan) for fold in folds], workers)
     result = summarised([row for rows in results for row in rows], plan)
@@ -137,7 +139,8 @@ def _run_folds(con: Connection, folds: list[Any], workers: Workers | None) -> li
     if workers and scalar(con, "SELECT count(*) FROM recsql.rating_rows") <= RATINGS_PER_WORKER:
         return workers.gather(workers.submit(evaluate_fold, [(*f, {"threads": 1}) for f in folds]))
     limits = current_limits(con)
-    return [evaluate_fold(*fold, limits, workers) for fold in steps(folds, "folds")]
+    run = partial(evaluate_fold, limits=limits, workers=workers)
+    return [run(*fold) for fold in steps(folds, "folds")]
 
 
 def _keep(db: Database, model: str, result: pl.DataFrame, split: str, n: int) -> None:

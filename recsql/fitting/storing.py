@@ -32,7 +32,7 @@ def insert_row(con: Connection, table: str, model: str, row: dict[str, Any]) -> 
     insert(con, table, model, pa.Table.from_pylist([row]))
 
 
-def store_predictor(con: Connection, model: str, learnt: Learnt, ids: dict[Side, Any]) -> None:
+def store_predictor(con: Connection, model: str, learnt: Learnt, ids: dict[str, Any]) -> None:
     """The users' and items' rows, and the neighbours of a k-NN predictor."""
     data, fitted, clusters = learnt.data, learnt.predictor, learnt.clusters
     users = _parameters(data, "user", ids, fitted.user_bias, fitted.user_factors)
@@ -56,7 +56,7 @@ def store_predictor(con: Connection, model: str, learnt: Learnt, ids: dict[Side,
 
 def store_ratings(con: Connection, model: str, data: Training) -> None:
     for shard in data.by_user.shards():
-        rows = {"user_no": shard.rows(), "item_no": shard.columns}
+        rows: dict[str, Any] = {"user_no": shard.rows(), "item_no": shard.columns}
         rows["rating"] = shard.values if data.scale else pa.nulls(len(shard.values), pa.float32())
         insert(con, "model_ratings", model, rows)
 
@@ -125,7 +125,7 @@ def _factor_damping(user_factors: Floats, span: float) -> float:
 
 
 def _parameters(
-    data: Training, side: Side, ids: dict[Side, Any], bias: Floats, factors: Floats | None
+    data: Training, side: Side, ids: dict[str, Any], bias: Floats, factors: Floats | None
 ) -> dict[str, Any]:
     rows = {
         f"{side}_no": np.arange(len(bias), dtype=np.int32),

@@ -80,7 +80,8 @@ def _partitioned(
 ) -> Matrix:
     entries = f"({script('scaleout/partition')})"
     found = con.execute(f"SELECT row_no, count(*) AS n FROM {entries} GROUP BY 1", arguments)
-    counts = np.bincount(*found.fetchnumpy().values(), minlength=n_rows).astype(np.int64)
+    rated, sizes = found.fetchnumpy().values()
+    counts = np.bincount(rated, sizes, n_rows).astype(np.int64)
     bounds, folder = shard_bounds(counts), workers.new_path()
     shard_of = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
     with registered(con, "_recsql_shards", pa.table({"row_no": range(n_rows), "shard": shard_of})):
@@ -97,7 +98,7 @@ def _partitioned(
 
 
 def _read_shard(partition: Path, start: int, stop: int, n_columns: int) -> Shard:
-    types = {"row_no": np.int32, "column_no": np.int32, "rating": np.float32}
+    types: dict[str, Any] = {"row_no": np.int32, "column_no": np.int32, "rating": np.float32}
     table = pq.read_table(partition, use_threads=False) if partition.is_dir() else None
     rows, columns, values = (
         np.array([] if table is None else table[name], kind) for name, kind in types.items()
