@@ -23,6 +23,7 @@ _SIGNS_OF_A_CHANGED_TABLE = (
     duckdb.BinderException,
     duckdb.ConversionException,
 )
+ROWS_PER_BATCH = 8192
 _own_transactions: set[int] = set()
 
 
@@ -96,6 +97,8 @@ def record(con: Connection, query: str, parameters: Any = None) -> dict[str, Any
 @contextmanager
 def registered(con: Connection, name: str, table: Any) -> Iterator[None]:
     """Let SQL read an Arrow table or a frame as `name` for the length of the block."""
+    if hasattr(table, "to_batches"):  # DuckDB gives each batch of an Arrow table to one thread
+        table = table.from_batches(table.to_batches(ROWS_PER_BATCH), table.schema)
     con.register(name, table)
     try:
         yield

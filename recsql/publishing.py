@@ -106,9 +106,10 @@ def _fill(con: Connection, source: Connection) -> None:
         con.execute(f"CREATE TABLE recsql._{name} ({', '.join(f'{c} {t}' for c, t in columns)})")
         _copy(con, rows, f"_{name}")
     con.execute(script("publishing/sources"))
-    schema.install(con)
+    schema.install_tables(con)
     for table in sorted(set(schema.model_tables(con)) & set(schema.model_tables(source))):
         _copy(con, source.sql(f"FROM recsql.{table}"), table)
+    schema.install(con)
     # The rows are the same in another order, so a model that was current there is current here.
     con.execute(
         "UPDATE recsql.model_info SET fingerprint = ? WHERE fingerprint = ?",

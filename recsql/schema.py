@@ -30,6 +30,8 @@ def install(con: Connection) -> None:
     """Create or refresh every table, macro and view that stands on the loaded sources."""
     stamp = install_tables(con)
     con.execute(script("database").replace("@file_stamp", stamp))
+    if not con.execute("FROM recsql.model_info WHERE vote_side IS NOT NULL").fetchall():
+        con.execute(script("serving/parts/_no_votes"))
 
 
 def install_tables(con: Connection) -> str:

@@ -47,6 +47,7 @@ def store_predictor(con: Connection, model: str, learnt: Learnt, ids: dict[str, 
     insert(con, "model_users", model, users)
     insert(con, "model_items", model, items)
     if vote := fitted.vote:
+        con.execute(script("serving/parts/_votes"))
         owner, neighbour, weight = edges(vote.neighbours)
         bias = fitted.user_bias if vote.side == "user" else fitted.item_bias
         rows = {f"{vote.side}_no": owner, "neighbour_no": neighbour, "weight": weight}

@@ -23,8 +23,8 @@ def call(con: Connection, macro: str, *arguments: Any, **named: Any) -> pl.DataF
     listed += [
         f"{name} := {_constant(value)}" for name, value in named.items() if value is not None
     ]
-    # Not .pl(), which imports pyarrow: a quarter of a command's whole time.
-    return pl.DataFrame(con.sql(f"FROM recsql.{macro}({', '.join(listed)})"))
+    # CALL is bound once, where FROM is bound twice. .pl() would add an import of pyarrow.
+    return pl.DataFrame(con.sql(f"CALL recsql.{macro}({', '.join(listed)})"))
 
 
 def is_many(ids: Any) -> bool:

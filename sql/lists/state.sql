@@ -5,4 +5,5 @@ SELECT
     (gate_alpha, gate_beta, gate_gamma) IS NOT DISTINCT FROM (fitted_alpha, fitted_beta, fitted_gamma)
         AS same_thresholds,
     (SELECT count(*) FROM recsql.model_items WHERE model = $model) AS items
-FROM recsql._request($model, NULL, $n);
+FROM recsql._request($model, NULL, $n)
+JOIN recsql.model_info USING (model);

@@ -13,13 +13,12 @@ _estimates AS (FROM recsql._estimates(model, '_request', '_profiles', '_history'
 SELECT
     (row_number() OVER _best_first)::INTEGER AS rank,
     _a.user_id,
-    _i.item_id,
+    _j.item_id,
     _j.score,
     _j.predicted_rating,
     _j.reason
 FROM recsql._judged('_request', '_estimates') AS _j
 JOIN _askers AS _a ON _j.asker = _a.asker
-CROSS JOIN _allowed AS _i
 WINDOW _best_first AS (ORDER BY _j.passes DESC, _j.score DESC, _j.asker)
 QUALIFY row_number() OVER _best_first <= _j.list_length
 ORDER BY rank;

@@ -154,15 +154,14 @@ def ease():
 def libmf():
     from libmf import mf
 
-    rows = TRAIN.to_numpy(np.float32)
+    rows = np.ascontiguousarray(TRAIN, np.float32)
     options = {"k": 32, "nr_iters": 20, "lambda_p1": 0, "lambda_q1": 0, "nr_threads": 2}
     model = mf.MF(**options, lambda_p2=0.07, lambda_q2=0.07, quiet=True)
     _, seconds = timed(lambda: model.fit(rows), 5)
-    users, items = model.p_factors(), model.q_factors()
-    known = (TEST.user < len(users)) & (TEST.item < len(items))
-    predictions = np.full(len(TEST), np.nan)
-    predictions[known] = np.sum(users[TEST.user[known]] * items[TEST.item[known]], axis=1)
-    return {"predictions": np.nan_to_num(predictions, nan=TRAIN.rating.mean()), "seconds": seconds}
+    return {
+        "predictions": model.predict(np.ascontiguousarray(TEST[["user", "item"]])),
+        "seconds": seconds,
+    }
 
 
 def surprise():

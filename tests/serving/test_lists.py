@@ -185,3 +185,17 @@ def test_the_gate_does_not_bury_the_few_items_that_people_pick():
     assert_frame_equal(recsql.recommend(con, n=12), lists.filter(pl.col("rank") <= 12))
     pages = lists.group_by("user_id", (pl.col("rank") - 1) // 10).agg(pl.col("reason") == "fill")
     assert all(fills.is_sorted() for fills in pages["reason"])
+
+
+def test_knn_votes_outlast_another_fit_a_load_and_a_publish(tmp_path):
+    con = fitted(RATINGS, predictor="bias")
+    recsql.fit(con, "knn", "item_knn")
+    stored = recsql.recommend(con, model="knn").filter(user_id=1)
+    recsql.fit(con, predictor="bias")
+    recsql.load(con, users=pl.DataFrame({"user_id": [1], "age": [30]}))
+    for db in (con, recsql.publish(con, tmp_path / "out.duckdb")):
+        assert_frame_equal(recsql.recommend(db, 1, model="knn"), stored)
+
+
+def test_ids_of_another_type_in_a_filter_match_nothing(con):
+    assert recsql.recommend(con, 999, allow=["abc", 3], deny=["abc"])["item_id"].to_list() == [3]

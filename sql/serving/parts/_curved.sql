@@ -1,7 +1,7 @@
 -- A predictor's score as a rating: linear between the curve's evenly spaced points, flat outside.
--- It takes two steps, because a macro repeats its argument's whole expression at each use.
-CREATE OR REPLACE MACRO recsql._curve_place(score, start, stop, points) AS
-1 + least(greatest((score - start) / (stop - start), 0), 1) * (len(points) - 1);
-
-CREATE OR REPLACE MACRO recsql._curve_rating(place, points) AS
-points[floor(place)::INTEGER] * (1 - place % 1) + points[ceil(place)::INTEGER] * (place % 1);
+-- The lambda names the place once. A macro would copy the whole score into each of its uses.
+CREATE OR REPLACE MACRO recsql._curved(score, start, stop, points) AS
+list_transform(
+    [1 + least(greatest((score - start) / (stop - start), 0), 1) * (len(points) - 1)],
+    lambda _at: points[floor(_at)::INTEGER] * (1 - _at % 1) + points[ceil(_at)::INTEGER] * (_at % 1)
+)[1];

@@ -8,7 +8,8 @@ _estimate_items AS (FROM recsql._of('model_items', model)),
 _estimate_averages AS (FROM recsql._of('model_averages', model)),
 _estimate_votes AS (FROM recsql._votes(model, profiles, history, pairs)),
 
-_estimate_places AS (
+-- Materialized, so that the planner does not copy the formula into each of its uses.
+_estimate_ratings AS MATERIALIZED (
     SELECT
         _p.*,
         _u.cluster,
@@ -33,7 +34,8 @@ _estimate_places AS (
             WHEN _m.vote_side IS NULL OR _v.voters >= 2 - _m.vote_centred::INTEGER THEN 'ratings'
             ELSE 'biases'
         END AS basis,
-        recsql._curve_place(
+        -- Rounded, so that the order in which threads add cannot change a value.
+        round(recsql._curved(
             coalesce(
                 CASE
                     WHEN NOT _m.vote_centred AND _v.voters >= 2 THEN _v.total / nullif(_v.weight, 0)
@@ -47,8 +49,7 @@ _estimate_places AS (
                 )
             ),
             _m.curve_start, _m.curve_stop, _m.curve
-        ) AS place,
-        _m.curve,
+        ), 8) AS predicted_rating,
         _m.gate_alpha,
         _m.gate_beta,
         _m.gate_gamma
@@ -58,15 +59,6 @@ _estimate_places AS (
     LEFT JOIN _estimate_averages AS _c ON _u.cluster = _c.cluster AND _p.item_no = _c.item_no
     LEFT JOIN _estimate_votes AS _v ON _p.asker = _v.asker AND _p.item_no = _v.item_no
     CROSS JOIN query_table(request) AS _m
-),
-
--- Rounded, so that the order in which threads add cannot change a value. Materialized, so that
--- the planner does not copy the whole formula into each of its uses.
-_estimate_ratings AS MATERIALIZED (
-    SELECT
-        _e.* EXCLUDE (place, curve),
-        round(recsql._curve_rating(_e.place, _e.curve), 8) AS predicted_rating
-    FROM _estimate_places AS _e
 )
 
 SELECT

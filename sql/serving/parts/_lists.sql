@@ -8,9 +8,8 @@ _list_estimates AS (
     FROM recsql._estimates(model, request, '_list_profiles', history, '_list_shortlist')
 )
 
-SELECT _a.user_id, _r.rank, _i.item_id, _r.score, _r.predicted_rating, _r.reason, _t.title
+SELECT _a.user_id, _r.rank, _r.item_id, _r.score, _r.predicted_rating, _r.reason, _t.title
 FROM recsql._ranked(request, '_list_estimates') AS _r
 JOIN query_table(askers) AS _a ON _r.asker = _a.asker
-JOIN query_table(allowed) AS _i ON _r.item_no = _i.item_no
-LEFT JOIN recsql.item_titles AS _t ON _i.item_id = _t.item_id
+LEFT JOIN recsql.item_titles AS _t ON _r.item_id = _t.item_id
 ORDER BY _a.asker, _r.rank;

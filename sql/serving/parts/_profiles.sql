@@ -29,12 +29,11 @@ _profile_errors AS (
         _i.factors,
         _m.factor_damping,
         coalesce(_u.ratings, 0) AS old_ratings,
-        recsql._curve_place(
+        coalesce((_h.rating - recsql._curved(
             _m.mean_rating + coalesce(_u.bias, 0) + _i.bias
             + coalesce(list_inner_product(_u.factors, _i.factors), 0),
             _m.curve_start, _m.curve_stop, _m.curve
-        ) AS _place,
-        coalesce((_h.rating - recsql._curve_rating(_place, _m.curve)) / _m.curve_slope, 0) AS error
+        )) / _m.curve_slope, 0) AS error
     FROM query_table(history) AS _h
     LEFT JOIN _profile_seen AS _s
         ON _h.asker = _s.asker AND _h.item_no = _s.item_no AND _h.rating IS NOT DISTINCT FROM _s.rating

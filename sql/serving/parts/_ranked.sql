@@ -1,6 +1,6 @@
 -- Lists from shortlists: what passes the gate comes first, then by score, then by id. A model
 -- with a `page` lets the gate reorder only within each run of that many items by score.
--- Columns: asker, rank, item_no, score, predicted_rating, reason.
+-- Columns: those of _judged, and rank.
 CREATE OR REPLACE MACRO recsql._ranked(request, estimates) AS TABLE
 WITH
 _ranked_pages AS (
@@ -11,13 +11,7 @@ _ranked_pages AS (
     FROM recsql._judged(request, estimates) AS _j
 )
 
-SELECT
-    _p.asker,
-    (row_number() OVER _best_first)::INTEGER AS rank,
-    _p.item_no,
-    _p.score,
-    _p.predicted_rating,
-    _p.reason
+SELECT _p.*, (row_number() OVER _best_first)::INTEGER AS rank
 FROM _ranked_pages AS _p
 WINDOW _best_first AS (
     PARTITION BY _p.asker ORDER BY _p.page_no, _p.passes DESC, _p.score DESC, _p.item_no

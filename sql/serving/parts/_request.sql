@@ -19,7 +19,15 @@ _request_arguments AS (
 )
 
 SELECT
-    _m.*,
+    -- Every column here is planned once for each use of the request.
+    _m.* EXCLUDE (
+        clustering, clusters, options, fitted_at, ratings, fingerprint, low, candidates,
+        ranker_settings, stored, fitted_alpha, fitted_beta, fitted_gamma
+    ),
+    CASE
+        WHEN _a._order_by = 'rating' THEN 1000000000000
+        ELSE least(greatest(_m.candidates, _a._n), 1000000000000)
+    END AS shortlist_length,
     _a._n AS list_length,
     _a._include_rated AS keeps_rated,
     _a._order_by = 'rating' AS by_rating,

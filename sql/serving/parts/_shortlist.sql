@@ -1,18 +1,10 @@
 -- Each asker's most relevant allowed items: relevance = popularity + max(0, Σ contributions).
---   allowed: see _allowed.  Columns: asker, item_no, relevance.
+--   allowed: see _allowed.  Columns: asker, item_no, item_id, relevance.
 --
 -- Only a linked item can overtake a more popular one, so the linked items and the most popular
 -- unrated ones are all that need a look.
 CREATE OR REPLACE MACRO recsql._shortlist(model, request, profiles, history, allowed) AS TABLE
 WITH
-_shortlist_size AS (
-    SELECT
-        CASE WHEN _m.by_rating THEN 1e12::BIGINT
-            ELSE least(greatest(_m.candidates, _m.list_length), 1e12::BIGINT) END AS size,
-        _m.keeps_rated
-    FROM query_table(request) AS _m
-),
-
 _shortlist_popular AS (
     SELECT _i.item_no, row_number() OVER (ORDER BY _i.popularity DESC, _i.item_no) AS place
     FROM query_table(allowed) AS _i
@@ -23,11 +15,11 @@ _shortlist_terms AS (
     FROM recsql._contributions(model, request, history) AS _c
     UNION ALL
     SELECT _u.asker, _p.item_no, 0, false
-    FROM query_table(profiles) AS _u, _shortlist_size AS _s, _shortlist_popular AS _p
-    WHERE _p.place <= _s.size + _u.ratings
+    FROM query_table(profiles) AS _u, query_table(request) AS _m, _shortlist_popular AS _p
+    WHERE _p.place <= _m.shortlist_length + _u.ratings
     UNION ALL
-    SELECT _h.asker, _h.item_no, 0, NOT _s.keeps_rated
-    FROM query_table(history) AS _h, _shortlist_size AS _s
+    SELECT _h.asker, _h.item_no, 0, NOT _m.keeps_rated
+    FROM query_table(history) AS _h, query_table(request) AS _m
 ),
 
 _shortlist_sums AS (
@@ -37,12 +29,14 @@ _shortlist_sums AS (
 ),
 
 _shortlist_relevance AS (
-    SELECT _t.asker, _t.item_no, (_i.popularity + greatest(_t.total, 0))::FLOAT AS relevance
+    SELECT
+        _t.asker, _t.item_no, _i.item_id, (_i.popularity + greatest(_t.total, 0))::FLOAT AS relevance
     FROM _shortlist_sums AS _t
     JOIN query_table(allowed) AS _i ON _t.item_no = _i.item_no
     WHERE NOT _t.barred
 )
 
 SELECT _r.*
-FROM _shortlist_relevance AS _r, _shortlist_size AS _s
-QUALIFY row_number() OVER (PARTITION BY _r.asker ORDER BY _r.relevance DESC, _r.item_no) <= _s.size;
+FROM _shortlist_relevance AS _r, query_table(request) AS _m
+QUALIFY row_number() OVER (PARTITION BY _r.asker ORDER BY _r.relevance DESC, _r.item_no)
+    <= _m.shortlist_length;
