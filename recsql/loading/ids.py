@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import pyarrow as pa
+import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.database import scalar
@@ -34,7 +36,7 @@ def expression(job: Job, source: Source, column: str) -> str:
     if source.cells is None:
         return f"{name}::VARCHAR" if kind.startswith("ENUM") else name
     _check_ends_in_data(source.cells, column)
-    if not source.has(job, f"({INTEGER.of(column)}) IS NULL"):
+    if _are_plain_digits(source.cells.table[column]):
         return f"{name}::BIGINT"
     # Among whole numbers, a marker such as NULL is a missing id. Among words it is a word.
     are_numbers = not source.has(job, misfit(column, INTEGER))
@@ -48,6 +50,15 @@ def expression(job: Job, source: Source, column: str) -> str:
     if not are_numbers:
         _check_text_ids(job, source, column)
     return value
+
+
+def _are_plain_digits(cells: pa.ChunkedArray) -> bool:
+    """The usual case, which Arrow sees several times sooner than a cast there and back does."""
+    if cells.null_count or not pc.all(pc.ascii_is_decimal(cells)).as_py():
+        return False
+    lengths = pc.binary_length(cells)
+    padded = pc.and_(pc.starts_with(cells, "0"), pc.greater(lengths, 1))
+    return pc.max(lengths).as_py() <= 18 and not pc.any(padded).as_py()
 
 
 def _check_ends_in_data(cells: Cells, column: str) -> None:

@@ -1,9 +1,9 @@
 -- What decides whether a model's stored lists can answer a request.
 SELECT
-    stored,
-    fingerprint,
-    (gate_alpha, gate_beta, gate_gamma) IS NOT DISTINCT FROM (fitted_alpha, fitted_beta, fitted_gamma)
-        AS same_thresholds,
+    m.stored,
+    m.fingerprint,
+    (r.gate_alpha, r.gate_beta, r.gate_gamma)
+    IS NOT DISTINCT FROM (m.fitted_alpha, m.fitted_beta, m.fitted_gamma) AS same_thresholds,
     (SELECT count(*) FROM recsql.model_items WHERE model = $model) AS items
-FROM recsql._request($model, NULL, $n)
-JOIN recsql.model_info USING (model);
+FROM recsql._request($model, NULL, $n) AS r
+LEFT JOIN recsql.model_info AS m ON r.model = m.model;
