@@ -1,7 +1,8 @@
 """Notices and progress bars, both on standard error."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -14,3 +15,12 @@ def steps(work: Iterable[T], label: str, total: int | None = None) -> Iterable[T
     from tqdm.auto import tqdm
 
     return tqdm(work, desc=label, total=total, delay=1, leave=False, disable=None)
+
+
+@contextmanager
+def status(text: str) -> Iterator[None]:
+    """Show a line on a terminal for the length of the block."""
+    from tqdm import tqdm
+
+    with tqdm(desc=text, bar_format="{desc}", leave=False, disable=None):
+        yield

@@ -2,6 +2,7 @@
 
 import secrets
 
+from duckdb import CatalogException
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.errors import DatabaseError
@@ -14,11 +15,12 @@ _TABLES_WITH_IDS = {"user": ["model_users", "model_lists"], "item": ["model_item
 
 def check_format(con: Connection, *, may_be_new: bool = False) -> None:
     """Refuse a database that this release cannot read."""
-    if not con.execute(script("sources/has_meta")).fetchall():
-        if may_be_new:
-            return
-        raise DatabaseError("this database holds no recsql data: `load` some ratings first")
-    [(version,)] = con.execute("SELECT format_version FROM recsql.meta").fetchall()
+    if may_be_new and not con.execute(script("sources/has_meta")).fetchall():
+        return
+    try:
+        [(version,)] = con.execute("SELECT format_version FROM recsql.meta").fetchall()
+    except CatalogException:
+        raise DatabaseError("this database holds no recsql data: `load` ratings first") from None
     if version > FORMAT_VERSION:
         raise DatabaseError(
             f"this database has format version {version}, and this recsql reads up to "

@@ -14,7 +14,7 @@ from recsql.fitting.lists import shortlists
 from recsql.fitting.settings import FitOptions
 from recsql.sqlfiles import script
 
-SAMPLED_USERS = 1000
+SAMPLED_USERS = 500
 STANDARD_ERRORS = 2.0
 # Where picks say little about liking, the chance of liking deserves more weight.
 STRONG_POWER = 2.0

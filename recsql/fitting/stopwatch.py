@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import perf_counter
 
-from recsql.progress import log
+from recsql.progress import log, status
 
 
 class Stopwatch:
@@ -17,5 +17,6 @@ class Stopwatch:
         """Add the block's time to a stage's."""
         log.debug("fitting: %s", name)
         start = perf_counter()
-        yield
+        with status(f"Fitting: {name}"):
+            yield
         self.seconds[name] += perf_counter() - start

@@ -159,7 +159,7 @@ def libmf():
     model = mf.MF(**options, lambda_p2=0.07, lambda_q2=0.07, quiet=True)
     _, seconds = timed(lambda: model.fit(rows), 5)
     return {
-        "predictions": model.predict(np.ascontiguousarray(TEST[["user", "item"]])),
+        "predictions": model.predict(np.asfortranarray(TEST[["user", "item"]])),
         "seconds": seconds,
     }
 

@@ -43,4 +43,4 @@ def _peak_gigabytes():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
 
 
-PARTS = {f"{n:,} ratings": partial(workers, n) for n in (2_500_000, 25_000_000)}
+PARTS = {"25,000,000 ratings": partial(workers, 25_000_000)}

@@ -22,7 +22,7 @@ def row(work, seconds, name=None, theirs=None, note=None):
 def prepared():
     warm_up()
     split = inputs.real("ml-1m")
-    return split, duckdb.connect(split.load(DB))
+    return split, recsql.connect(split.load(DB))
 
 
 def neighbours():
