@@ -1,10 +1,10 @@
-import shutil
 import subprocess
 
 import pytest
 
 from recsql.sqlfiles import SQL_ROOT
 from tests.attributes.objects import WORKED_EXAMPLE, connection_with
+from tests.stockcli import VERSIONS, binary
 
 
 def similarities(rows, macro="coupled_similarity"):
@@ -89,12 +89,13 @@ def test_captures_no_column_of_the_caller():
     assert con.sql(query).fetchall() == [(pytest.approx(0.75),)]
 
 
-def test_runs_in_the_stock_cli():
+@pytest.mark.parametrize("version", VERSIONS)
+def test_runs_in_the_stock_cli(version):
     commands = [
         "CREATE SCHEMA recsql",
         ".read sql/coupling/install.sql",
         f"CREATE TABLE t AS FROM (VALUES {str(WORKED_EXAMPLE)[1:-1]}) AS v(id, attribute, value)",
         "SELECT round(similarity, 9) FROM recsql.coupled_similarity('t') WHERE a = 3 AND b = 4",
     ]
-    cli = [shutil.which("duckdb"), "-csv", "-noheader", "-bail", ":memory:", *commands]
+    cli = [binary(version), "-csv", "-noheader", "-bail", ":memory:", *commands]
     assert subprocess.check_output(cli, cwd=SQL_ROOT.parent, text=True).strip() == "0.975"

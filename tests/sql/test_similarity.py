@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 from itertools import combinations
 
@@ -8,6 +7,7 @@ import pytest
 
 from recsql.sqlfiles import SQL_ROOT, script
 from tests.planted import taste_groups
+from tests.stockcli import VERSIONS, binary
 
 WORKED = 0.9607689228305227
 
@@ -82,8 +82,8 @@ def test_a_callers_names_are_not_captured(table):
     assert con.sql(query).fetchall() == [(3, 3)]
 
 
-@pytest.mark.skipif(not shutil.which("duckdb"), reason="needs the DuckDB CLI")
-def test_the_cli_alone():
+@pytest.mark.parametrize("version", VERSIONS)
+def test_the_cli_alone(version):
     commands = """
 CREATE SCHEMA recsql;
 .read sql/similarity/install.sql
@@ -91,7 +91,7 @@ CREATE TABLE r AS FROM (VALUES (1, 'x', 1), (2, 'x', 2), (1, 'y', 5), (2, 'y', 3
     AS t (user_id, item_id, rating);
 SELECT a, b, common, round(pcc, 9) FROM recsql.item_pcc('r');
 """
-    command = ["duckdb", "-csv", "-noheader"]
+    command = [binary(version), "-csv", "-noheader"]
     done = subprocess.run(
         command, input=commands, text=True, capture_output=True, cwd=SQL_ROOT.parent
     )
