@@ -7,16 +7,21 @@ _vote_items AS (FROM recsql._of('model_item_neighbours', model)),
 _vote_users AS (FROM recsql._of('model_user_neighbours', model)),
 _vote_ratings AS (FROM recsql._of('model_ratings', model)),
 
+-- A history is looked up by one key made of the asker and the neighbour. With two keys, the planner
+-- would pair each item with the asker's whole history first.
+_vote_pairs AS MATERIALIZED (
+    SELECT _p.asker, _p.item_no, _p.asker::BIGINT << 32 AS high_bits FROM query_table(pairs) AS _p
+),
+
 _vote_ballots AS (
     SELECT _p.asker, _p.item_no, _n.weight, _h.rating - _n.neighbour_bias AS rating
-    FROM query_table(pairs) AS _p
+    FROM _vote_pairs AS _p
     JOIN _vote_items AS _n ON _p.item_no = _n.item_no
-    -- One key made of both sides, so that the planner cannot pair each item with a whole history.
     JOIN query_table(history) AS _h
-        ON _p.asker * 4294967296 + _n.neighbour_no = _h.asker * 4294967296 + _h.item_no
+        ON (_p.high_bits | _n.neighbour_no) = ((_h.asker::BIGINT << 32) | _h.item_no)
     UNION ALL
     SELECT _p.asker, _p.item_no, _n.weight, _r.rating - _n.neighbour_bias AS rating
-    FROM query_table(pairs) AS _p
+    FROM _vote_pairs AS _p
     JOIN query_table(profiles) AS _u ON _p.asker = _u.asker
     JOIN _vote_users AS _n ON _u.user_no = _n.user_no
     JOIN _vote_ratings AS _r ON _n.neighbour_no = _r.user_no AND _p.item_no = _r.item_no
