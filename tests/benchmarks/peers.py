@@ -5,10 +5,11 @@ result.npz. A task that tunes does so on a tenth of the training rows.
 """
 
 import json
-import resource
+import re
 import statistics
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -196,5 +197,6 @@ def lenskit():
 
 if __name__ == "__main__":
     figures = globals()[sys.argv[1]]()
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+    # Not getrusage, which would count the memory of the process that started this one.
+    peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e9
     np.savez("result.npz", **figures, gigabytes=peak)

@@ -1,6 +1,8 @@
 """The default fit on one Dask worker of one thread, and on two."""
 
+import re
 from functools import partial
+from pathlib import Path
 
 import psutil
 from distributed import Client, LocalCluster
@@ -38,9 +40,7 @@ def _loopback_bytes():
 
 
 def _peak_gigabytes():
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e9
 
 
 PARTS = {"25,000,000 ratings": partial(workers, 25_000_000)}
