@@ -43,4 +43,4 @@ def _peak_gigabytes():
     return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e9
 
 
-PARTS = {"25,000,000 ratings": partial(workers, 25_000_000)}
+PARTS = {f"{n:,} ratings": partial(workers, n) for n in (2_500_000, 25_000_000)}
