@@ -1,15 +1,25 @@
 """The array types that stages and kernels pass to each other."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+
+CACHE_LINE = 64
+
+
+def aligned_zeros(shape: int | tuple[int, ...], kind: DTypeLike) -> NDArray[Any]:
+    """Zeros that start on a cache line, so that rows of whole lines straddle no others."""
+    size = int(np.prod(shape)) * np.dtype(kind).itemsize
+    space = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -space.ctypes.data % CACHE_LINE
+    return space[start : start + size].view(kind).reshape(shape)
 
 
 class Shard(NamedTuple):

@@ -74,9 +74,7 @@ class LocalMatrix(Matrix):
     def map(
         self, task: Callable[..., T], *shared: Any, each: Sequence[tuple[Any, ...]] | None = None
     ) -> list[T]:
-        own = each or [()] * len(self._shards)
-        pairs = zip(self._shards, own, strict=True)
-        return thread_map(task, [(shard, *arguments, *shared) for shard, arguments in pairs])
+        return map_shards(self._shards, each, task, shared)
 
     def transform(self, task: Callable[..., Shard], *shared: Any) -> Matrix:
         return LocalMatrix(self.map(task, *shared), self.n_columns)
@@ -86,6 +84,16 @@ class LocalMatrix(Matrix):
 
     def transposed_blocks(self) -> Iterable[Shard]:
         return [transpose(self._shards, self.n_columns)]
+
+
+def map_shards(
+    shards: list[Shard],
+    each: Sequence[tuple[Any, ...]] | None,
+    task: Callable[..., T],
+    shared: tuple[Any, ...],
+) -> list[T]:
+    pairs = zip(shards, each or [()] * len(shards), strict=True)
+    return thread_map(task, [(shard, *own, *shared) for shard, own in pairs])
 
 
 def shard_bounds(counts: Longs) -> Longs:

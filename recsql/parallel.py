@@ -21,15 +21,17 @@ def thread_count() -> int:
 
 
 @contextmanager
-def limit_threads(threads: int | None) -> Iterator[None]:
-    """Hold the kernels and BLAS to `threads`. None leaves them as they are."""
-    if threads is None:
+def limit_threads(threads: int) -> Iterator[None]:
+    """Hold the kernels and BLAS to `threads`."""
+    with kernel_threads(threads), threadpool_limits(threads):
         yield
-        return
+
+
+@contextmanager
+def kernel_threads(threads: int) -> Iterator[None]:
     token = _threads.set(threads)
     try:
-        with threadpool_limits(threads):
-            yield
+        yield
     finally:
         _threads.reset(token)
 
@@ -42,6 +44,9 @@ def _pool(threads: int, process: int) -> ThreadPoolExecutor:
 
 def thread_map(task: Callable[..., T], calls: Iterable[tuple[Any, ...]]) -> list[T]:
     """`task(*call)` for each call, in order. A task must not call `thread_map` itself."""
+    calls = list(calls)
+    if len(calls) == 1:  # waking a thread can take longer than a small task
+        return [task(*calls[0])]
     return list(_pool(thread_count(), os.getpid()).map(lambda call: task(*call), calls))
 
 

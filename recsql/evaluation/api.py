@@ -137,7 +137,7 @@ def summarised(rows: list[Row], plan: Plan) -> pl.DataFrame:
 def _run_folds(con: Connection, folds: list[Any], workers: Workers | None) -> list[list[Row]]:
     """On a cluster, small folds run side by side, and a large one is spread over the workers."""
     if workers and scalar(con, "SELECT count(*) FROM recsql.rating_rows") <= RATINGS_PER_WORKER:
-        return workers.gather(workers.submit(evaluate_fold, [(*f, {"threads": 1}) for f in folds]))
+        return workers.run(evaluate_fold, folds, ({"threads": 1},))
     limits = current_limits(con)
     run = partial(evaluate_fold, limits=limits, workers=workers)
     return [run(*fold) for fold in steps(folds, "folds")]

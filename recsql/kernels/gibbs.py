@@ -11,6 +11,7 @@ from numba import njit
 
 from recsql.arrays import Floats, Ints, Longs
 from recsql.kernels.lanes import (
+    CACHED_FLOATS,
     WIDTH,
     clip,
     load,
@@ -25,7 +26,6 @@ from recsql.kernels.lanes import (
 from recsql.kernels.sparse import mix
 
 ENTRIES_PER_LANE = 16
-CACHED_FLOATS = 2**19  # a larger table of vectors is worth prefetching
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -94,7 +94,7 @@ def redraw_rows(
                     high[lane] = (edges[level + 1] - offsets[column]) * column_scales[column]
                     if is_large and place + WIDTH < ends[lane]:
                         ahead = columns[np.uint64(place + WIDTH)] * size
-                        for k in range(0, size + 1, WIDTH):
+                        for k in range(0, size, WIDTH):
                             prefetch(vectors, ahead + k)
                 else:
                     starts[lane], low[lane], high[lane] = vectors.size - size, 0, 0

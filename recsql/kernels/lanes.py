@@ -14,6 +14,7 @@ from numba.core.cgutils import get_or_insert_function
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 WIDTH = 16
+CACHED_FLOATS = 2**19  # a larger table is worth prefetching
 
 # Callers leave out the first argument of an intrinsic, which type checkers cannot know.
 intrinsic: Callable[[Any], Any] = extending.intrinsic

@@ -11,7 +11,7 @@ from llvmlite import ir
 from numba import njit, types
 from numba.extending import intrinsic
 
-from recsql.arrays import Doubles, Floats, Ints, Longs, Neighbours
+from recsql.arrays import Doubles, Floats, Ints, Longs, Neighbours, aligned_zeros
 from recsql.kernels.best import replace_smallest
 
 LANES = 8
@@ -25,9 +25,7 @@ _LAST_ROW = 2**32 - 1
 
 def empty_sums(n_rows: int) -> Doubles:
     """Zeroed sums for `n_rows` rows, aligned so that no row straddles two cache lines."""
-    space = np.zeros((n_rows + 1) * LANES)
-    start = -(space.ctypes.data // space.itemsize) % LANES
-    return space[start : start + n_rows * LANES].reshape(n_rows, LANES)
+    return aligned_zeros((n_rows, LANES), np.float64)
 
 
 def unpack(heaps: Longs) -> Neighbours:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from recsql.arrays import Floats, Ints, Longs
+from recsql.arrays import Floats, Ints, Longs, aligned_zeros
 from recsql.kernels.lanes import WIDTH, add_product, load, spread, store, total
 
 # A user's ratings are taken this many at a time, so that their dot products overlap in the
@@ -35,10 +35,7 @@ class Rows(NamedTuple):
 
 def padded_rows(n_rows: int, width: int) -> Floats:
     """Zeros, `width` rounded up to whole vectors, with each row starting on a cache line."""
-    width = -(-width // WIDTH) * WIDTH
-    memory = np.zeros(n_rows * width + WIDTH, np.float32)
-    skip = -memory.ctypes.data // memory.itemsize % WIDTH
-    return memory[skip : skip + n_rows * width].reshape(n_rows, width)
+    return aligned_zeros((n_rows, width + -width % WIDTH), np.float32)
 
 
 @njit(cache=True, nogil=True)

@@ -1,4 +1,8 @@
-"""A `Matrix` whose shards live on Dask workers, each read from a Parquet partition."""
+"""A `Matrix` whose shards live on Dask workers, each read from a Parquet partition.
+
+The shards are dealt into one hand for each worker. A map is one task for each hand, which works
+through its shards on the worker's threads.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +18,9 @@ from duckdb import DuckDBPyConnection as Connection
 from recsql.arrays import Longs, Shard
 from recsql.database import registered
 from recsql.kernels.sparse import group_rows
-from recsql.matrix import Matrix, shard_bounds, transpose
+from recsql.matrix import Matrix, map_shards, shard_bounds, transpose
+from recsql.parallel import thread_map
+from recsql.scaleout import parcels
 from recsql.scaleout.workers import Workers
 from recsql.sqlfiles import literal, script
 
@@ -22,47 +28,45 @@ T = TypeVar("T")
 
 
 class RemoteMatrix(Matrix):
-    def __init__(self, workers: Workers, shards: list[Any], bounds: Longs, n_columns: int) -> None:
-        self._workers, self._shards = workers, shards
+    """Of H hands, hand h is the future of the shards h, h + H, h + 2H and so on."""
+
+    def __init__(self, workers: Workers, hands: list[Any], bounds: Longs, n_columns: int) -> None:
+        self._workers, self._hands = workers, hands
         self.bounds, self.n_columns = bounds, n_columns
 
     def map(
         self, task: Callable[..., T], *shared: Any, each: Sequence[tuple[Any, ...]] | None = None
     ) -> list[T]:
-        return self._workers.gather(self._submit(task, shared, each))
+        count = len(self._hands)
+        own = [(each and each[hand::count],) for hand in range(count)]
+        results = self._workers.run(map_shards, own, (task, shared), self._hands)
+        return [results[shard % count][shard // count] for shard in range(len(self.bounds) - 1)]
 
     def transform(self, task: Callable[..., Shard], *shared: Any) -> Matrix:
-        return RemoteMatrix(self._workers, self._submit(task, shared), self.bounds, self.n_columns)
+        own = [(None,)] * len(self._hands)
+        hands = self._workers.keep(map_shards, own, (task, shared), self._hands)
+        return RemoteMatrix(self._workers, hands, self.bounds, self.n_columns)
 
     def shards(self) -> Iterable[Shard]:
-        return (shard.result() for shard in self._shards)
+        count = len(self._hands)
+        for shard in range(len(self.bounds) - 1):
+            hand = self._hands[shard % count]
+            yield from self._workers.run(list.__getitem__, [(shard // count,)], (), [hand])
 
     def transposed_blocks(self) -> Iterable[Shard]:
-        files = [self._workers.new_path().with_suffix(".npz") for _ in self._shards]
-        self.map(_save_transposed, self.n_columns, each=[(file,) for file in files])
-        return _SavedBlocks(files)
-
-    def _submit(
-        self,
-        task: Callable[..., Any],
-        shared: tuple[Any, ...],
-        each: Sequence[tuple[Any, ...]] | None = None,
-    ) -> list[Any]:
-        own = [(task, arguments) for arguments in each or [()] * len(self._shards)]
-        common = [self._workers.share(shared)] * len(own)
-        return self._workers.submit(_on_shard, own, self._shards, common)
+        own, shared = [()] * len(self._hands), (self.n_columns, self._workers.folder)
+        return _SavedBlocks(self._workers.run(_save_transposed, own, shared, self._hands))
 
 
 @dataclass(frozen=True)
 class _SavedBlocks:
-    """Blocks in the shared folder, so that a task holds one at a time."""
+    """Blocks in the shared folder. They are mapped, so that a worker's threads share each one."""
 
-    files: list[Path]
+    files: list[list[Path]]
 
     def __iter__(self) -> Iterator[Shard]:
-        for file in self.files:
-            with np.load(file) as saved:
-                yield Shard(0, *saved.values())
+        for block in self.files:
+            yield Shard(0, *(np.asarray(np.load(file, mmap_mode="c")) for file in block))
 
 
 def remote_matrices(
@@ -82,7 +86,7 @@ def _partitioned(
     found = con.execute(f"SELECT row_no, count(*) AS n FROM {entries} GROUP BY 1", arguments)
     rated, sizes = found.fetchnumpy().values()
     counts = np.bincount(rated, sizes, n_rows).astype(np.int64)
-    bounds, folder = shard_bounds(counts), workers.new_path()
+    bounds, folder = shard_bounds(counts), parcels.new_path(workers.folder)
     shard_of = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
     with registered(con, "_recsql_shards", pa.table({"row_no": range(n_rows), "shard": shard_of})):
         con.execute(
@@ -94,7 +98,9 @@ def _partitioned(
         (folder / f"shard={number}", *rows, n_columns)
         for number, rows in enumerate(pairwise(bounds.tolist()))
     ]
-    return RemoteMatrix(workers, workers.submit(_read_shard, parts), bounds, n_columns)
+    count = min(len(workers.addresses()), len(parts))
+    hands = workers.deal(thread_map, [(_read_shard, parts[hand::count]) for hand in range(count)])
+    return RemoteMatrix(workers, hands, bounds, n_columns)
 
 
 def _read_shard(partition: Path, start: int, stop: int, n_columns: int) -> Shard:
@@ -107,11 +113,9 @@ def _read_shard(partition: Path, start: int, stop: int, n_columns: int) -> Shard
     return transpose([by_column], stop - start)._replace(first=start)
 
 
-def _on_shard(
-    shard: Shard, shared: tuple[Any, ...], task: Callable[..., T], own: tuple[Any, ...]
-) -> T:
-    return task(shard, *own, *shared)
-
-
-def _save_transposed(shard: Shard, file: Path, n_columns: int) -> None:
-    np.savez(file, *transpose([shard], n_columns)[1:])
+def _save_transposed(hand: list[Shard], n_columns: int, folder: Path) -> list[Path]:
+    arrays = transpose(hand, n_columns)[1:]
+    files = [parcels.new_path(folder).with_suffix(".npy") for _ in arrays]
+    for file, array in zip(files, arrays, strict=True):
+        np.save(file, array)
+    return files

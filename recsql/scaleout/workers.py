@@ -1,19 +1,23 @@
 """A job's connection to a Dask cluster, and the folder that it shares with the workers."""
 
-import pickle
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
-from uuid import uuid4
 
 from recsql.errors import OptionError, RecsqlError
 from recsql.options import Options, option
+from recsql.parallel import kernel_threads, thread_map
+from recsql.scaleout import parcels
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
+
+Task = Callable[..., Any]
+Calls = Sequence[tuple[Any, ...]]
 
 
 @dataclass(frozen=True)
@@ -26,28 +30,45 @@ class Scheduling(Options):
 
 @dataclass(frozen=True)
 class Workers:
-    """Every input of a task is part of the task graph, so Dask can redo a dead worker's tasks."""
+    """A task's inputs are files or other tasks' results, so Dask can redo a dead worker's tasks.
+
+    A call is `task(*the result of its future, *its own arguments, *shared)`.
+    """
 
     client: Any
     folder: Path
 
-    def new_path(self) -> Path:
-        return self.folder / uuid4().hex
+    def addresses(self) -> list[str]:
+        """The workers that are there now."""
+        self.client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        return sorted(self.client.nthreads())
 
-    def share(self, arguments: tuple[Any, ...]) -> Any:
-        """A future of arguments that many tasks use. Each worker receives them once."""
-        return self.client.submit(pickle.loads, pickle.dumps(arguments, protocol=5), pure=False)
-
-    def submit(
-        self, task: Callable[..., Any], own: Iterable[tuple[Any, ...]], *futures: Iterable[Any]
+    def run(
+        self, task: Task, own: Calls, shared: tuple[Any, ...], *futures: list[Any]
     ) -> list[Any]:
-        """Futures of `task(*results of futures, own arguments)`, one for each entry of `own`."""
-        # As bytes, because Dask would look inside tuples and take a named one apart.
-        packed = [pickle.dumps((task, arguments), protocol=5) for arguments in own]
-        return self.client.map(_run, packed, *map(list, futures), pure=False)
+        """The result of a call for each entry of `own`."""
+        parts = self._parcels(task, own, shared)
+        sent = self.client.map(_call_and_send, *parts, *futures, pure=False)
+        results = thread_map(parcels.take, zip(self.client.gather(sent)))
+        thread_map(Path.unlink, zip({*parts[0], *parts[1]}))
+        return results
 
-    def gather(self, futures: list[Any]) -> list[Any]:
-        return self.client.gather(futures)
+    def keep(self, task: Task, own: Calls, shared: tuple[Any, ...], held: list[Any]) -> list[Any]:
+        """Futures of the calls, whose results stay beside the `held` futures."""
+        return self.client.map(_call, *self._parcels(task, own, shared), held, pure=False)
+
+    def deal(self, task: Task, own: Calls) -> list[Any]:
+        """Futures of the calls, each on another worker for as long as that one lives."""
+        calls = zip(*self._parcels(task, own, ()), cycle(self.addresses()))
+        return [
+            self.client.submit(_call, *parts, workers=address, allow_other_workers=True, pure=False)
+            for *parts, address in calls
+        ]
+
+    def _parcels(self, task: Task, own: Calls, shared: tuple[Any, ...]) -> list[list[Path]]:
+        contents = [(self.folder, content) for content in ((task, shared), *own)]
+        common, *each = thread_map(parcels.write, contents)
+        return [[common] * len(each), each]
 
 
 @contextmanager
@@ -57,16 +78,12 @@ def connected(scheduler: Any, shared_folder: Any) -> Iterator[Workers | None]:
         yield None
         return
     try:
-        import dask
         import distributed
     except ImportError:
         raise OptionError(
             "scheduler needs Dask: in recsql's checkout, run pip install '.[dask]'"
         ) from None
     with ExitStack() as stack:
-        stack.enter_context(
-            dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"})
-        )
         client = scheduler
         try:
             if not isinstance(client, distributed.Client):
@@ -91,9 +108,16 @@ def connected(scheduler: Any, shared_folder: Any) -> Iterator[Workers | None]:
             ) from error
 
 
-def _run(packed: bytes, *results: Any) -> Any:
-    task, arguments = pickle.loads(packed)
-    return task(*results, *arguments)
+def _call(common: Path, own: Path, *held: Any) -> Any:
+    from distributed import get_worker
+
+    task, shared = parcels.read(common)
+    with kernel_threads(get_worker().state.nthreads):
+        return task(*held, *parcels.read(own), *shared)
+
+
+def _call_and_send(common: Path, own: Path, *held: Any) -> Path:
+    return parcels.write(common.parent, _call(common, own, *held))
 
 
 def _sees(folder: Path) -> bool:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from recsql.arrays import Doubles, Floats, Ints, Longs, Shard
+from recsql.arrays import Doubles, Floats, Ints, Longs, Shard, aligned_zeros
 from recsql.kernels.gibbs import redraw_rows
 from recsql.kernels.lanes import WIDTH
 from recsql.matrix import Matrix
@@ -38,7 +38,6 @@ class Population:
         self._means = self.vectors
         self._matrix = matrix.transform(_recoded, numbering(other), levels)
         self._ranges = list(pairwise(np.searchsorted(rated, matrix.bounds).tolist()))
-        self._layouts = [_layout(self.counts[a:b]) for a, b in self._ranges]
         # The rows of evenly spaced ratings stand for all, in choosing the other side's basis.
         ends = np.cumsum(self.counts)
         self._typical = np.searchsorted(ends, np.linspace(1, ends[-1], BASIS_ROWS))
@@ -49,23 +48,16 @@ class Population:
         Returns the sum of the squared noise, each rating's in units of its own deviation.
         """
         random = self.prior.random
-        design = np.zeros((len(other.vectors) + 1, other.vectors.shape[1]), np.float32)
-        np.multiply(other.vectors, other.scales[:, None], out=design[:-1])
-        design[:-1, 0] = other.scales
-        basis, dual = _basis(self.prior.root, design[other._typical])
-        design, rows, centres = _products((design, basis), (self.vectors, dual), (centres, dual))
-
+        basis, dual = _basis(self.prior.root, other._design(other._typical))
         key = int(random.integers(2**62))
         each = [
-            (*layout, rows[a:b], centres[a:b], self.scales[a:b], key + a)
-            for layout, (a, b) in zip(self._layouts, self._ranges, strict=True)
+            (self.vectors[a:b], centres[a:b], self.scales[a:b], key + a) for a, b in self._ranges
         ]
         limits = edges(cuts).astype(np.float32)
-        shared = (design, other.vectors[:, 0].copy(), other.scales, limits, RELAXATION)
-        parts = self._matrix.map(_redraw_shard, *shared, each=each)
-        draws, means, errors = (np.concatenate(part) for part in zip(*parts, strict=True))
+        others = (other._design_in(basis), other.vectors[:, 0].copy(), other.scales)
+        parts = self._matrix.map(_redraw_shard, basis, dual, *others, limits, RELAXATION, each=each)
+        self.vectors, self._means, errors = map(np.concatenate, zip(*parts, strict=True))
 
-        self.vectors, self._means = _products((draws, basis.T), (means, basis.T))
         squared_noise = np.sum(errors * self.scales**2, dtype=np.float64)
         # The prior grows with the evidence. Weighing noisy rows down in full fits the likelihood
         # better but the squared error worse, since those rows make most of it.
@@ -98,6 +90,22 @@ class Population:
         scales[self.is_rated] = self.scales
         return Draw(self.with_unrated(self.vectors, self.prior.weights, self.prior.effects), scales)
 
+    def _design(self, rows: Longs | slice) -> Floats:
+        """What the other side's bias and factors are multiplied by, in units of the noise."""
+        design = self.vectors[rows] * self.scales[rows, None]
+        design[:, 0] = self.scales[rows]
+        return design
+
+    def _design_in(self, basis: Floats) -> Floats:
+        """The whole design in a basis, and then a row of zeros."""
+        table = aligned_zeros((len(self.vectors) + 1, basis.shape[1]), np.float32)
+
+        def fill(start: int, stop: int) -> None:
+            np.matmul(self._design(slice(start, stop)), basis, out=table[start:stop])
+
+        thread_map(fill, row_ranges(len(self.vectors), ROWS_PER_TASK))
+        return table
+
 
 def numbering(matrix: Matrix) -> Ints:
     """Each row's place among the rows that have ratings."""
@@ -116,28 +124,26 @@ def _basis(root: Doubles, design: Floats) -> tuple[Floats, Floats]:
     return padded[0], padded[1]
 
 
-def _products(*pairs: tuple[Floats, Floats]) -> list[Floats]:
-    """table · matrix for each pair, on threads, in pieces that do not depend on their number."""
-    results = [np.empty((len(table), matrix.shape[1]), np.float32) for table, matrix in pairs]
-    calls = [
-        (table[a:b], matrix, result[a:b])
-        for (table, matrix), result in zip(pairs, results, strict=True)
-        for a, b in row_ranges(len(table), ROWS_PER_TASK)
-    ]
-    if len(calls) == len(pairs):  # small tables take less time than waking a thread
-        return [table @ matrix for table, matrix in pairs]
-    thread_map(np.matmul, calls)
-    return results
-
-
-def _layout(counts: Longs) -> tuple[Longs, Longs, Longs]:
-    return np.cumsum(counts) - counts, counts, np.argsort(counts, kind="stable")
-
-
 def _recoded(shard: Shard, numbers: Ints, levels: Levels) -> Shard:
     values = levels.number(shard.values).astype(np.float32)
     return shard._replace(columns=numbers[shard.columns], values=values)
 
 
-def _redraw_shard(shard: Shard, *arguments: Any) -> tuple[Floats, Floats, Floats]:
-    return redraw_rows(shard.columns, shard.values, *arguments)
+def _redraw_shard(
+    shard: Shard,
+    vectors: Floats,
+    centres: Floats,
+    scales: Floats,
+    key: int,
+    basis: Floats,
+    dual: Floats,
+    *others: Any,
+) -> tuple[Floats, Floats, Floats]:
+    """The rated rows' new vectors, their conditional means and their errors."""
+    counts = np.diff(shard.indptr)
+    firsts, counts = shard.indptr[:-1][counts > 0], counts[counts > 0]
+    entries = shard.columns, shard.values, firsts, counts, np.argsort(counts, kind="stable")
+    draws, means, errors = redraw_rows(
+        *entries, vectors @ dual, centres @ dual, scales, key, *others
+    )
+    return draws @ basis.T, means @ basis.T, errors
