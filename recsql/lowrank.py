@@ -1,20 +1,39 @@
-"""Low-rank approximations: of a sharded matrix's pattern, and of a product of two tables."""
+"""Low-rank approximations: of a matrix known by its products, and of a product of two tables."""
+
+from collections.abc import Callable
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from recsql.arrays import Doubles, Floats, Shard
+from recsql.kernels.lanes import WIDTH
+from recsql.kernels.product import multiply
 from recsql.matrix import Matrix
 
-POWER_STEPS = 3
+PATTERN_STEPS = 3
 SPARE_RANK = 8
 _NEGLIGIBLE = 1e-6  # of the largest squared singular value, where float32 runs out
+
+Product = Callable[[Floats], Floats]
+
+
+def truncated_svd(
+    times: Product, transposed_times: Product, n_columns: int, rank: int, steps: int, seed: int
+) -> tuple[Floats, Floats]:
+    """U·S and V·S of a matrix, by subspace iteration. One of lower rank gives fewer columns."""
+    width = min(-(-(rank + SPARE_RANK) // WIDTH) * WIDTH, n_columns)
+    right = np.random.default_rng(seed).standard_normal((n_columns, width), np.float32)
+    for _ in range(steps):
+        right = transposed_times(_orthonormal(times(right)))
+        axes, values = principal_axes(right)
+        right = right @ (axes / values).astype(np.float32)
+    right = np.ascontiguousarray(right[:, :rank])
+    return times(right), right * values[:rank].astype(np.float32)
 
 
 def pattern_svd(
     matrix: Matrix, transposed: Matrix, damping: float, rank: int, seed: int
 ) -> tuple[Floats, Floats]:
-    """U·S and V·S of a truncated SVD, by subspace iteration. The matrix's values are ignored:
+    """`truncated_svd` of who rated what. The matrix's values are ignored:
 
     an entry counts as (entries in its row × entries in its column) ^ −damping.
     """
@@ -22,19 +41,19 @@ def pattern_svd(
         np.maximum(side.counts, 1).astype(np.float32)[:, None] ** -damping
         for side in (matrix, transposed)
     )
-    shape = (matrix.n_columns, min(rank + SPARE_RANK, matrix.n_columns))
-    right = np.random.default_rng(seed).standard_normal(shape, np.float32)
-    for _ in range(POWER_STEPS):
-        left = _orthonormal(rows * pattern_product(matrix, columns * right))
-        right = columns * pattern_product(transposed, rows * left)
-    axes, values = (part[..., :rank].astype(np.float32) for part in principal_axes(right))
-    right = right @ axes
-    return np.divide(rows * pattern_product(matrix, columns * right), values), right
+    return truncated_svd(
+        lambda right: rows * pattern_product(matrix, columns * right),
+        lambda left: columns * pattern_product(transposed, rows * left),
+        matrix.n_columns,
+        rank,
+        PATTERN_STEPS,
+        seed,
+    )
 
 
 def pattern_product(matrix: Matrix, table: Floats) -> Floats:
     """For each row of the matrix, the sum of the table's rows at its columns."""
-    return np.concatenate(matrix.map(_pattern_times, table))
+    return np.concatenate(matrix.map(_pattern_times, np.ascontiguousarray(table)))
 
 
 def principal_axes(table: Floats) -> tuple[Doubles, Doubles]:
@@ -63,5 +82,4 @@ def _orthonormal(table: Floats) -> Floats:
 
 
 def _pattern_times(shard: Shard, table: Floats) -> Floats:
-    entries = (np.ones_like(shard.values), shard.columns, shard.indptr)
-    return csr_array(entries, shape=(shard.n_rows, len(table))) @ table
+    return multiply(shard.indptr, shard.columns, np.ones_like(shard.values), table)

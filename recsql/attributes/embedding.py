@@ -6,10 +6,10 @@ from recsql.arrays import Floats
 from recsql.attributes.coupling import commonest_values, value_contexts, value_matrix
 from recsql.attributes.table import Attributes
 from recsql.kernels.coupling import Contexts, set_weights, value_similarities
+from recsql.lowrank import truncated_svd
 from recsql.parallel import row_ranges, thread_map
 
 LANDMARKS = 256
-SPARE_DIMENSIONS = 16
 POWER_STEPS = 3
 NEGLIGIBLE = 1e-5
 VALUES_PER_TASK = 4096
@@ -41,15 +41,11 @@ def coupled_embedding(attributes: Attributes, dimensions: int, seed: int) -> Flo
         parts = zip(features, ranges, strict=True)
         return np.vstack([block.T @ totals[start:stop] for block, (start, stop) in parts])
 
-    width = min(dimensions + SPARE_DIMENSIONS, edges[-1])
-    directions = np.random.default_rng(seed).standard_normal((edges[-1], width), np.float32)
-    for _ in range(POWER_STEPS):
-        directions = np.linalg.qr(project_back(project(directions)))[0]
-    scores = project(directions)
-    variances, axes = np.linalg.eigh(scores.T @ scores / len(scores))
-    axes = axes[:, variances > NEGLIGIBLE * max(variances[-1], 1e-3)][:, ::-1][:, :dimensions]
-    embedding = np.zeros((attributes.n_objects, axes.shape[1]), np.float32)
-    embedding[described] = scores @ axes
+    scores, _ = truncated_svd(project, project_back, edges[-1], dimensions, POWER_STEPS, seed)
+    variances = np.mean(scores**2, axis=0)
+    scores = scores[:, variances > NEGLIGIBLE * variances.max(initial=1e-3)]
+    embedding = np.zeros((attributes.n_objects, scores.shape[1]), np.float32)
+    embedding[described] = scores
     return embedding
 
 

@@ -13,7 +13,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from recsql.arrays import Doubles, Floats, Longs, Shard
 from recsql.clustering.sample import drawn_users, gather
-from recsql.kernels.spectral import multiply
+from recsql.kernels.product import multiply
 from recsql.matrix import Matrix, transpose
 from recsql.neighbours import pearson_between
 from recsql.udfs import spectral

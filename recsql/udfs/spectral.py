@@ -10,6 +10,7 @@ small disconnected parts, from taking the leading dimensions.
 """
 
 from contextlib import nullcontext
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -21,12 +22,14 @@ from duckdb.func import PythonUDFType
 from recsql.arrays import Floats, Ints, Longs, Shard
 from recsql.database import scalar
 from recsql.errors import InputError, OptionError
+from recsql.kernels.product import multiply
 from recsql.kernels.sparse import group_rows
-from recsql.kernels.spectral import leading_coordinates
+from recsql.lowrank import truncated_svd
 from recsql.matrix import transpose
 
 NAME = "recsql_spectral_embedding"
 MAX_DIMENSIONS = 1000
+POWER_STEPS = 8
 
 
 def register(con: Connection) -> None:
@@ -96,10 +99,19 @@ def _embed_graph(
     row_scale = degree_scale(rows, values, len(row_ids))
     values = values * row_scale[rows] * degree_scale(columns, values, len(feature_ids))[columns]
     graph = Shard(0, *group_rows(rows, columns, values, len(row_ids)))
-    points = leading_coordinates(graph, transpose([graph], len(feature_ids)), dimensions, seed)
+    points = _leading_coordinates(graph, len(feature_ids), dimensions, seed)
     coordinates = pa.FixedSizeListArray.from_arrays(points.ravel(), dimensions)
     coordinates = coordinates.cast(pa.list_(pa.float32()))
     return pa.StructArray.from_arrays([row_ids, coordinates], ["id", "coordinates"])
+
+
+def _leading_coordinates(graph: Shard, n_features: int, dimensions: int, seed: int) -> Floats:
+    """U·Σ, with zeros in the dimensions past the graph's rank."""
+    times, back = (partial(multiply, *side[1:]) for side in (graph, transpose([graph], n_features)))
+    points, _ = truncated_svd(times, back, n_features, dimensions, POWER_STEPS, seed)
+    # A singular vector's sign is arbitrary; this one does not depend on rounding.
+    points[:, np.sum(points**3, axis=0) < 0] *= -1
+    return np.pad(points, [(0, 0), (0, dimensions - points.shape[1])])
 
 
 def _numbered(ids: pa.Array) -> tuple[Longs, Ints]:
