@@ -9,6 +9,8 @@ from numba import njit
 
 from recsql.arrays import Ints, Longs, Neighbours
 
+_LEAST_SCORE = 1 << 23  # the bits of the smallest normal float32
+
 
 def unpack(keys: Longs) -> Neighbours:
     return Neighbours((~keys).astype(np.int32), (keys >> 32).astype(np.int32).view(np.float32))
@@ -20,16 +22,20 @@ def pack(score: float, item: int) -> int:
 
 
 @njit(cache=True, nogil=True)
-def choose(keys: Longs, n_keys: int, best: Longs) -> None:
-    """Fill `best` with the largest of the first `n_keys` keys, largest first."""
-    best[:] = 0
-    for at in range(n_keys):
-        if keys[at] > best[0]:
-            replace_smallest(best, len(best), keys[at])
-    for size in range(len(best) - 1, 0, -1):
-        smallest = best[0]
-        replace_smallest(best, size, best[size])
-        best[size] = smallest
+def offer(heap: Longs, key: int) -> float:
+    """Keep the key if it is among the best. Gives the least score that can get in after it."""
+    if key > heap[0]:
+        replace_smallest(heap, len(heap), key)
+    return np.int32(max(heap[0] >> 32, _LEAST_SCORE)).view(np.float32)
+
+
+@njit(cache=True, nogil=True)
+def sort_heap(heap: Longs) -> None:
+    """Largest first."""
+    for size in range(len(heap) - 1, 0, -1):
+        smallest = heap[0]
+        replace_smallest(heap, size, heap[size])
+        heap[size] = smallest
 
 
 @njit(cache=True, nogil=True)

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 
 from recsql.arrays import Flags, Floats, Ints, Longs
-from recsql.kernels.best import choose, pack, reached
+from recsql.kernels.best import offer, pack, reached, sort_heap
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -33,8 +33,9 @@ def count_overlaps(
     sums = np.zeros((n_items, 2), np.float32)
     totals = np.zeros((n_items, 2), np.float32)
     found = np.empty(n_items, np.int32)
-    keys = np.empty(n_items, np.int64)
     for row in range(len(indptr) - 1):
+        if indptr[row] == indptr[row + 1]:
+            continue
         for entry in range(indptr[row], indptr[row + 1]):
             user = users[entry]
             weight, liked = user_weight[user], user_liked[entry]
@@ -47,24 +48,24 @@ def count_overlaps(
                 dense[1, head_row[row], column] += both
         sums[first + row, 0] = sums[first + row, 1] = 0
 
-        n_keys = 0
-        for place in range(places[row], places[row + 1]):
-            if best[place]:
-                item = np.int32(~best[place])
-                totals[item, 0], totals[item, 1] = overlaps[0, place], overlaps[1, place]
-                keys[n_keys] = best[place]
-                n_keys += 1
+        heap = best[places[row] : places[row + 1]]
+        for place in range(len(heap)):
+            if heap[place]:
+                item, at = np.int32(~heap[place]), places[row] + place
+                totals[item, 0], totals[item, 1] = overlaps[0, at], overlaps[1, at]
+        for place in range(len(heap) // 2):  # from worst to best, keys make a heap
+            heap[place], heap[-1 - place] = heap[-1 - place], heap[place]
+        floor, own_norm = offer(heap, 0), inverse_norm[first + row]
         for step in range(reached(users[indptr[row] : indptr[row + 1]], starts, items, found)):
             other = np.uint32(found[step])
             picks, likes = sums[other, 0] + sums[other, 1], sums[other, 1]
-            if picks > 0:
-                sums[other, 0] = sums[other, 1] = 0
+            sums[other, 0] = sums[other, 1] = 0
+            cosine = (picks + likes) * own_norm * inverse_norm[other]
+            if cosine >= floor:
                 totals[other, 0], totals[other, 1] = picks, likes
-                cosine = (picks + likes) * inverse_norm[first + row] * inverse_norm[other]
-                keys[n_keys] = pack(cosine, found[step])
-                n_keys += 1
-        if n_keys:
-            choose(keys, n_keys, best[places[row] : places[row + 1]])
-        for place in range(places[row], min(places[row + 1], places[row] + n_keys)):
-            item = np.int32(~best[place])
-            overlaps[0, place], overlaps[1, place] = totals[item, 0], totals[item, 1]
+                floor = offer(heap, pack(cosine, found[step]))
+        sort_heap(heap)
+        for place in range(len(heap)):
+            if heap[place]:
+                item, at = np.int32(~heap[place]), places[row] + place
+                overlaps[0, at], overlaps[1, at] = totals[item, 0], totals[item, 1]

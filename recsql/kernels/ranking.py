@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 
 from recsql.arrays import Flags, Floats, Ints, Longs
-from recsql.kernels.best import choose, pack, reached
+from recsql.kernels.best import offer, pack, reached, sort_heap
 
 
 @njit(cache=True, nogil=True)
@@ -22,7 +22,6 @@ def top_items(
     best = np.zeros((len(indptr) - 1, size), np.int64)
     sums = np.zeros(n_items)
     found = np.empty(n_items, np.int32)
-    keys = np.empty(n_items, np.int64)
     closed_to = np.full(n_items, -1, np.int32)  # the last user who rated it or was offered it
     for user in range(len(best)):
         history = items[indptr[user] : indptr[user + 1]]
@@ -38,24 +37,23 @@ def top_items(
                 sums[np.uint32(linked[link])] += added
 
         # Links only add, so an item beyond the most popular `size` needs one to get in.
-        n_keys, floor = 0, 2**63 - 1
+        heap, offered = best[user], 0
         for item in by_popularity:
-            if n_keys == size:
+            if offered == size:
                 break
             if closed_to[item] != user:
                 closed_to[item] = user
-                keys[n_keys] = pack(popularity[item] + max(sums[item], 0.0), item)
-                floor = min(floor, keys[n_keys])
-                n_keys += 1
+                offer(heap, pack(popularity[item] + max(sums[item], 0.0), item))
+                offered += 1
+        floor = offer(heap, 0)
         for step in range(reached(history, starts, linked, found)):
-            item = found[step]
-            key = pack(popularity[item] + max(sums[item], 0.0), item)
-            sums[item] = 0
-            if key > floor and closed_to[item] != user:
-                closed_to[item] = user
-                keys[n_keys] = key
-                n_keys += 1
-        choose(keys, n_keys, best[user])
+            other = np.uint32(found[step])
+            relevance = np.float32(popularity[other] + max(sums[other], 0.0))
+            sums[other] = 0
+            if relevance >= floor and closed_to[other] != user:
+                closed_to[other] = user
+                floor = offer(heap, pack(relevance, found[step]))
+        sort_heap(heap)
     return best
 
 

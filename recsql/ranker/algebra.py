@@ -4,33 +4,55 @@ LAPACK's own inverse holds the GIL for seconds, which shuts out Ctrl-C, and BLAS
 differently for each thread count and crawl on a busy machine.
 """
 
+import itertools
+from typing import NamedTuple
+
 import numpy as np
 
 from recsql.arrays import Floats
 from recsql.parallel import row_ranges, thread_map
 
-ROWS_PER_TASK = 256
+TILE = 384
 SMALL_MATRIX = 64
 
 
-def product(left: Floats, right: Floats) -> Floats:
+def product(left: Floats, right: Floats, *, symmetric: bool = False) -> Floats:
+    """left · right, a tile to a task. A triangular side halves the work, as does symmetry."""
     result = np.empty((len(left), right.shape[1]), np.float32)
-    ranges = row_ranges(len(left), ROWS_PER_TASK)
-    thread_map(_multiply, [(left[low:high], right, result[low:high]) for low, high in ranges])
+
+    def fill(rows: _Strip, columns: _Strip) -> None:
+        span = slice(max(rows.first, columns.first), min(rows.stop, columns.stop))
+        tile = result[rows.lines, columns.lines]
+        np.matmul(left[rows.lines, span], right[span, columns.lines], out=tile)
+        if symmetric and rows.lines != columns.lines:
+            result[columns.lines, rows.lines] = tile.T
+
+    tiles = itertools.product(_strips(left), _strips(right.T))
+    thread_map(fill, [(a, b) for a, b in tiles if not symmetric or a.lines.start <= b.lines.start])
     return result
 
 
 def inverse(matrix: Floats) -> Floats:
     """The inverse of a positive definite matrix, which is overwritten on the way."""
     _invert_cholesky_factor(matrix)
-    return product(matrix.T, matrix)
+    return product(matrix.T, matrix, symmetric=True)
 
 
-def _multiply(left: Floats, right: Floats, result: Floats) -> None:
-    # Skipping the zero columns at either end halves the work on a triangular matrix.
-    used = np.flatnonzero(left.any(axis=0))
-    span = slice(used[0], used[-1] + 1) if len(used) else slice(0)
-    np.matmul(left[:, span], right[span], out=result)
+class _Strip(NamedTuple):
+    """Some rows of a matrix, which are zero outside the columns `first` to `stop`."""
+
+    lines: slice
+    first: int
+    stop: int
+
+
+def _strips(matrix: Floats) -> list[_Strip]:
+    strips = []
+    for low, high in row_ranges(len(matrix), TILE):
+        used = np.flatnonzero(matrix[low:high].any(axis=0))
+        ends = (used[0], used[-1] + 1) if len(used) else (0, 0)
+        strips.append(_Strip(slice(low, high), *ends))
+    return strips
 
 
 def _invert_cholesky_factor(matrix: Floats) -> None:
@@ -42,7 +64,7 @@ def _invert_cholesky_factor(matrix: Floats) -> None:
     first, second = matrix[:half, :half], matrix[half:, half:]
     _invert_cholesky_factor(first)
     across = product(first, matrix[:half, half:])
-    second -= product(across.T, across)
+    second -= product(across.T, across, symmetric=True)
     _invert_cholesky_factor(second)
     np.negative(product(second, product(first.T, across).T), out=matrix[half:, :half])
     matrix[:half, half:] = 0

@@ -20,6 +20,7 @@ from recsql.training import Training
 
 LONGEST_HISTORY = 2048
 LARGEST_HEAD = 7000
+TRIAL_HEAD = 10  # times the cube root of the ratings
 HEAD_COVERAGE = 0.995
 WELL_RATED = 30  # with fewer ratings, an item gains nothing from being in the head
 FEWEST_PAIRS, MOST_PAIRS = 20, 100
@@ -56,6 +57,8 @@ def count(data: Training) -> Overlaps:
     own = np.concatenate(by_item.map(_own_overlaps, liked_from, user_weight), axis=1)
     inverse_norm = (own.sum(axis=0) + SIMILARITY_SHRINKAGE) ** -0.5
     head = most_rated(data.by_item.counts)
+    if data.held_out is not None:  # this round only compares settings, at an inversion for each
+        head = head[: int(TRIAL_HEAD * np.cbrt(data.n_ratings))]
     shared = liked_from, user_weight, inverse_norm, head
     parts = by_item.map(_overlaps, by_item.transposed_blocks(), *shared)
 

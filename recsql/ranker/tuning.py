@@ -8,9 +8,9 @@ from functools import cache
 import numpy as np
 
 from recsql.arrays import Doubles, Floats, Ints, Shard, Triples
+from recsql.kernels.product import multiply
 from recsql.kernels.ranking import places_of
 from recsql.kernels.sparse import group_rows
-from recsql.kernels.spectral import multiply
 from recsql.parallel import thread_map
 from recsql.ranker import head
 from recsql.ranker.algebra import product
@@ -33,11 +33,11 @@ EVIDENCE = 1.5
 
 def tuned(data: Training, overlaps: Overlaps, like_rate: Floats, start: Settings) -> Settings:
     """Move one setting at a time away from `start`, for as long as that clearly gains."""
-    items = overlaps.head[: int(10 * np.cbrt(data.n_ratings))]
+    items = overlaps.head
     sample = _sample(data, items)
     if sample is None:
         return start
-    trials = _Trials(*sample, overlaps.dense[:, : len(items), : len(items)], start)
+    trials = _Trials(*sample, overlaps.dense, start)
 
     @cache
     def gains(settings: Settings) -> Doubles:
