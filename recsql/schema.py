@@ -43,7 +43,7 @@ def install_tables(con: Connection) -> str:
     con.execute(script("models/meta"), {"version": FORMAT_VERSION, "stamp": stamp})
     for side, tables in _TABLES_WITH_IDS.items():
         id_type = _column_type(con, "rating_rows", f"{side}_id")
-        con.execute(f"CREATE OR REPLACE MACRO recsql._{side}_key(id) AS TRY_CAST(id AS {id_type})")
+        con.execute(f"CREATE OR REPLACE MACRO recsql._{side}_key(id) AS {_as_key(id_type)}")
         for table in tables:
             _retype(con, table, f"{side}_id", id_type)
     return stamp
@@ -53,6 +53,14 @@ def model_tables(con: Connection) -> list[str]:
     """The tables that hold rows of each model."""
     found = con.execute(script("models/table_names")).fetchall()
     return [name for (name,) in found if name in own_names()]
+
+
+def _as_key(id_type: str) -> str:
+    """The SQL that reads a caller's `id`. A plain cast would round 7.4 to 7, another user."""
+    key = f"TRY_CAST(id AS {id_type})"
+    if not id_type.endswith(("INT", "INTEGER")):
+        return key
+    return f"CASE WHEN {key}::DOUBLE = TRY_CAST(id AS DOUBLE) THEN {key} END"
 
 
 def _column_type(con: Connection, table: str, column: str) -> str:

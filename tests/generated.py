@@ -5,6 +5,7 @@ import numpy as np
 import polars as pl
 
 import recsql
+from recsql.database import reading
 
 BASE = [
     ("a", "x", 5), ("a", "y", 3),
@@ -24,6 +25,12 @@ def taste_groups(users=300, items=80, groups=4, density=0.25, taste=0.9, noise=0
     user, item = np.nonzero(rng.random((users, items)) < density)
     rating = opinions[user % groups, item] + rng.normal(0, noise, len(user))
     return pl.DataFrame({"user_id": user, "item_id": item, "rating": rating.round().clip(1, 5)})
+
+
+def live(db, user, model="default"):
+    """One user's list through SQL, which never answers from the stored lists."""
+    with reading(db) as con:
+        return con.sql("FROM recsql.recommend(?, model := ?)", params=[user, model]).pl()
 
 
 def fitted(ratings, users=None, items=None, **options):

@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.database import Database, reading, record, registered, scalar
+from recsql.database import Database, reading, record, registered
 from recsql.progress import steps
 from recsql.serving.calls import as_texts, call, checked_count, is_many, item_filters
 from recsql.sqlfiles import script
@@ -13,7 +13,11 @@ from recsql.sqlfiles import script
 # Live lists are made for a batch of users at a time, to bound the memory.
 USERS_PER_QUERY = 500
 PAIRS_PER_QUERY = 2_000_000
+# Finding the stale users reads everyone's ratings: about this many users' for the cost of one list.
+CHECKS_PER_LIST = 50
 _STALE_USERS = "SELECT user_id FROM recsql.stale_users WHERE model = $model"
+
+Changes = dict[str, Any]  # the arguments that make a list differ from the stored one
 
 
 def recommend(
@@ -46,9 +50,9 @@ def recommend(
         changes = filters | {"alpha": alpha, "beta": beta, "gamma": gamma}
         changes["include_rated"] = True if include_rated else None
         changes["order_by"] = None if order_by == "relevance" else order_by
-        if users is not None and not is_many(users):
-            return call(con, "recommend", users, n=n, model=model, **changes)
-        return _for_many(con, users, n, model, changes)
+        changes = {name: value for name, value in changes.items() if value is not None}
+        ask = _for_many if users is None or is_many(users) else _for_one
+        return ask(con, users, n, str(model), changes)
 
 
 def recommend_basket(
@@ -68,28 +72,33 @@ def recommend_basket(
         return call(con, "recommend_basket", basket, n=n, model=model, **filters)
 
 
-def _for_many(
-    con: Connection, users: Any, n: int, model: str, changes: dict[str, Any]
-) -> pl.DataFrame:
-    """Stored lists for the users whose stored list is still right, and live ones for the rest."""
-    state = record(con, script("lists/state"), {"model": model, "n": n})
-    is_plain = all(value is None for value in changes.values())
-    answers = is_plain and n <= state["stored"] and state["same_thresholds"]
-    is_fresh = answers and state["fingerprint"] == scalar(con, script("sources/fingerprint"))
-    if is_fresh and users is None:
-        return _stored(con, "ORDER BY user_id, rank", model, n)
+def _for_one(con: Connection, user: Any, n: int, model: str, changes: Changes) -> pl.DataFrame:
+    """The stored list if it is still right, since planning a live one takes far longer."""
+    arguments = {"model": model, "n": n, "user": as_texts(user)[0]}
+    if not changes and con.execute(script("lists/still_right"), arguments).fetchall():
+        return _stored(con, "AND user_id = recsql._user_key($user) ORDER BY rank", arguments)
+    return call(con, "recommend", user, n=n, model=model, **changes)
 
-    wanted = _wanted(con, users)
+
+def _for_many(con: Connection, users: Any, n: int, model: str, changes: Changes) -> pl.DataFrame:
+    """Stored lists for the users whose stored list is still right, and live ones for the rest."""
+    arguments = {"model": model, "n": n}
+    answering = not changes and con.execute(script("lists/answering"), arguments).fetchall()
+    is_fresh = answering and answering == con.execute(script("sources/fingerprint")).fetchall()
+    if is_fresh and users is None:
+        return _stored(con, "ORDER BY user_id, rank", arguments)
+
+    wanted, sizes = _wanted(con, users), record(con, script("lists/sizes"), {"model": model})
     parts = []
-    with registered(con, "_recsql_wanted", wanted):
-        if answers:
-            clause = "AND user_id IN (SELECT recsql._user_key(user_id) FROM _recsql_wanted)"
-            if not is_fresh:
-                clause += f" AND user_id NOT IN ({_STALE_USERS})"
-            parts.append(_stored(con, clause, model, n))
-            wanted = wanted.join(parts[0], on="user_id", how="anti")
-    pairs_per_user = state["items"] if changes["order_by"] else min(n, state["items"])
-    size = max(1, min(USERS_PER_QUERY, PAIRS_PER_QUERY // pairs_per_user))
+    if is_fresh or (answering and len(wanted) * CHECKS_PER_LIST > sizes["users"]):
+        clause = "AND user_id IN (SELECT recsql._user_key(user_id) FROM _recsql_wanted)"
+        if not is_fresh:
+            clause += f" AND user_id NOT IN ({_STALE_USERS})"
+        with registered(con, "_recsql_wanted", wanted):
+            parts.append(_stored(con, clause, arguments))
+        wanted = wanted.join(parts[0], on="user_id", how="anti")
+    pairs_per_user = sizes["items"] if "order_by" in changes else min(n, sizes["items"])
+    size = max(1, min(USERS_PER_QUERY, PAIRS_PER_QUERY // max(1, pairs_per_user)))
     for start in steps(range(0, max(len(wanted), 0 if parts else 1), size), "lists"):
         with registered(con, "_recsql_batch", wanted.slice(start, size)):
             parts.append(call(con, "recommend_many", "_recsql_batch", n=n, model=model, **changes))
@@ -105,5 +114,5 @@ def _wanted(con: Connection, users: Any) -> pl.DataFrame:
         return call(con, "_askers", "_recsql_given").select("user_id")
 
 
-def _stored(con: Connection, clause: str, model: str, n: int) -> pl.DataFrame:
-    return con.sql(f"{script('lists/stored')} {clause}", params={"model": model, "n": n}).pl()
+def _stored(con: Connection, clause: str, arguments: dict[str, Any]) -> pl.DataFrame:
+    return pl.DataFrame(con.sql(f"{script('lists/stored')} {clause}", params=arguments))

@@ -8,7 +8,7 @@ from polars.testing import assert_frame_equal
 
 import recsql
 from recsql.fitting.thresholds import round_step
-from tests.generated import BASE, fitted, frame, taste_groups
+from tests.generated import BASE, fitted, frame, live, taste_groups
 
 RATINGS = taste_groups()
 
@@ -25,7 +25,7 @@ def test_named_models_live_side_by_side():
         ("other", "item_knn", 3),
     ]
     assert_frame_equal(recsql.recommend(con), first)
-    assert_frame_equal(recsql.recommend(con, 1), first.filter(user_id=1))
+    assert_frame_equal(live(con, 1), first.filter(user_id=1))
     assert len(recsql.recommend(con, model="other")) == len(first)
     stages = con.sql("SELECT stage FROM recsql.fit_stages WHERE model = 'other'").pl()["stage"]
     assert stages.is_unique().all() and "predictor" in stages
@@ -59,7 +59,7 @@ def test_ids_keep_their_type(kind, make):
     stored = con.execute("SELECT item_id FROM recsql.recommendations WHERE user_id = ?", [make(0)])
     assert sorted(item for (item,) in stored.fetchall()) == sorted([make(0), make(3)])
     assert len(recsql.recommend(con, make(0))) == 2
-    assert_frame_equal(recsql.recommend(con, [make(0)]), recsql.recommend(con, make(0)))
+    assert_frame_equal(recsql.recommend(con, [make(0)]), live(con, make(0)))
 
 
 def test_models_survive_an_append_that_turns_ids_into_text():
@@ -68,7 +68,7 @@ def test_models_survive_an_append_that_turns_ids_into_text():
     recsql.fit(con, predictor="bias")
     before = recsql.recommend(con, 1)
     recsql.load(con, ratings=frame([("guest", 1, 5.0)]), append=True)
-    assert_frame_equal(recsql.recommend(con, 1), before.cast({"user_id": pl.String}))
+    assert_frame_equal(live(con, 1), before.cast({"user_id": pl.String}))
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_a_refused_fit_leaves_the_previous_model(options, message):
     before = recsql.recommend(con, 1)
     with pytest.raises(recsql.RecsqlError, match=message):
         recsql.fit(con, **options)
-    assert_frame_equal(recsql.recommend(con, 1), before)
+    assert_frame_equal(live(con, 1), before)
 
 
 def test_a_floor_needs_enough_ratings():

@@ -13,6 +13,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import recsql
+from tests.generated import live
 from tests.stockcli import VERSIONS, run_sql
 
 HERE = Path(__file__).parent
@@ -28,9 +29,10 @@ def db(tmp_path):
 
 def assert_answers_as_stored(db):
     for model, rows in EXPECTED.items():
-        live = recsql.recommend(db, 7, model=model)
-        assert_frame_equal(live, pl.DataFrame(rows, schema=live.schema))
-        assert_frame_equal(recsql.recommend(db, model=model).filter(user_id=7), live)
+        found = live(db, 7, model)
+        assert_frame_equal(found, pl.DataFrame(rows, schema=found.schema))
+        assert_frame_equal(recsql.recommend(db, 7, model=model), found)
+        assert_frame_equal(recsql.recommend(db, model=model).filter(user_id=7), found)
 
 
 def test_it_gives_its_lists(db):

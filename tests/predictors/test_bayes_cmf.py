@@ -12,6 +12,8 @@ from recsql.errors import OptionError
 from recsql.matrix import LocalMatrix
 from recsql.parallel import limit_threads
 from recsql.predictors.bayes_cmf import Options, train
+from recsql.predictors.bayes_cmf.chain import Chain
+from recsql.predictors.bayes_cmf.levels import Levels
 from recsql.training import Scale, Training, local_matrices
 
 USERS, ITEMS = 400, 200
@@ -94,14 +96,26 @@ def resharded(matrix):
     return LocalMatrix([whole.slice(*rows) for rows in cuts], matrix.n_columns)
 
 
-def test_depends_on_the_seed_but_not_on_threads_and_hardly_on_shards():
+def cut_up(data):
+    return replace(data, by_user=resharded(data.by_user), by_item=resharded(data.by_item))
+
+
+def test_depends_on_the_seed_but_not_on_threads():
     data, test, _ = planted()
-    cut = replace(data, by_user=resharded(data.by_user), by_item=resharded(data.by_item))
-    expected = predict(train(cut, QUICK), test)
+    with limit_threads(1):
+        expected = predict(train(cut_up(data), QUICK), test)
     with limit_threads(3):
-        assert np.array_equal(predict(train(cut, QUICK), test), expected)
-    uncut, reseeded = (predict(train(replace(data, seed=seed), QUICK), test) for seed in (0, 1))
-    assert np.abs(uncut - expected).mean() < np.abs(reseeded - expected).mean() / 3
+        assert np.array_equal(predict(train(cut_up(data), QUICK), test), expected)
+    assert not np.array_equal(predict(train(cut_up(replace(data, seed=1)), QUICK), test), expected)
+
+
+def test_shards_change_a_sweep_by_rounding_alone():
+    data = planted()[0]
+    chains = [Chain(one, Levels.of(one.by_user), 16, None) for one in (data, cut_up(data))]
+    for chain in chains:
+        chain.sweep()
+    for whole, cut in zip(*(chain.sides for chain in chains), strict=True):
+        assert cut.vectors == pytest.approx(whole.vectors, abs=1e-3)
 
 
 @pytest.mark.parametrize("n_values", [2, 50], ids=["a genre", "an author"])

@@ -7,7 +7,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import recsql
-from tests.generated import BASE, fitted, frame, taste_groups
+from tests.generated import BASE, fitted, frame, live, taste_groups
 
 
 @pytest.fixture
@@ -110,10 +110,10 @@ def test_one_pair_has_one_value_everywhere(groups):
 
 def test_divergence_is_an_error_and_the_old_model_serves():
     con = fitted(taste_groups(), predictor="cmf")
-    before = recsql.recommend(con, 1)
+    before = live(con, 1)
     with pytest.raises(recsql.RecsqlError, match="diverge"):
         recsql.fit(con, predictor="cmf", learning_rate=1000)
-    assert_frame_equal(recsql.recommend(con, 1), before)
+    assert_frame_equal(live(con, 1), before)
 
 
 def test_opposite_tastes_get_different_lists(groups):
@@ -127,7 +127,7 @@ def test_purchases_are_ranked_with_no_prediction_and_no_gate():
     assert lists["predicted_rating"].is_null().all()
     assert set(lists["reason"]) == {"relevant"}
     assert all(map(math.isfinite, lists["score"]))
-    assert_frame_equal(recsql.recommend(con, 3), lists.filter(user_id=3))
+    assert_frame_equal(live(con, 3), lists.filter(user_id=3))
     assert recsql.predict(con, [(3, 1)]).row(0) == (3, 1, None, None, "no ratings")
     with pytest.raises(recsql.RecsqlError, match="no ratings to order by"):
         recsql.recommend(con, 3, order_by="rating")

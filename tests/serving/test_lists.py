@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 import recsql
-from tests.generated import fitted, taste_groups
+from tests.generated import fitted, live, taste_groups
 from tests.stockcli import VERSIONS, run_sql
 
 RATINGS = taste_groups()
@@ -51,8 +51,8 @@ def test_invariants_of_a_list(con, user, n, allow, deny):
 def test_the_kernels_shortlists_equal_the_macros(seed, density, rated):
     ratings = taste_groups(users=40, items=400, density=density, seed=seed)
     con = fitted(ratings if rated else ratings.drop("rating"), predictor="bias")
-    live = con.sql("FROM recsql.recommend_many('reviews', n := 20)").pl()
-    assert_frame_equal(recsql.recommend(con, n=20), live)
+    in_sql = con.sql("FROM recsql.recommend_many('reviews', n := 20)").pl()
+    assert_frame_equal(recsql.recommend(con, n=20), in_sql)
 
 
 def test_every_way_to_filter_agrees(con):
@@ -139,10 +139,27 @@ def test_stored_lists_are_never_served_stale(path, change):
     with duckdb.connect(path) as con:
         before = recsql.recommend(con)
         con.execute(change)
-        live = con.sql("FROM recsql.recommend_many('recsql.ratings')").pl()
-        assert not live.equals(before)
-        assert_frame_equal(recsql.recommend(con), live)
-        assert_frame_equal(recsql.recommend(con, [3]), recsql.recommend(con, 3))
+        now = con.sql("FROM recsql.recommend_many('recsql.ratings')").pl()
+        assert not now.equals(before)
+        assert_frame_equal(recsql.recommend(con), now)
+        for user in (3, 4):
+            assert_frame_equal(recsql.recommend(con, user), live(con, user))
+            assert_frame_equal(recsql.recommend(con, [user]), live(con, user))
+
+
+def test_one_unchanged_user_is_answered_from_the_stored_list(path):
+    with duckdb.connect(path) as con:
+        con.execute("UPDATE recsql.model_lists SET reason = 'stored'")
+        con.execute("INSERT INTO recsql.rating_log VALUES (3, 0, 5), (3, 0, 5)")
+        assert set(recsql.recommend(con, 4)["reason"]) == {"stored"}
+        for user, options in ((3, {}), (4, {"n": 21}), (4, {"deny": [0]})):
+            assert "stored" not in recsql.recommend(con, user, **options)["reason"]
+
+
+@pytest.mark.parametrize(("given", "user"), [(7.4, None), ("6.5", None), (7.0, 7), ("7", 7)])
+def test_a_fraction_is_not_rounded_to_somebody_elses_id(con, given, user):
+    assert set(recsql.recommend(con, given)["user_id"]) == {user}
+    assert_frame_equal(recsql.recommend(con, given), live(con, given))
 
 
 def test_serving_imports_neither_numba_nor_scipy(path):
@@ -194,7 +211,7 @@ def test_knn_votes_outlast_another_fit_a_load_and_a_publish(tmp_path):
     recsql.fit(con, predictor="bias")
     recsql.load(con, users=pl.DataFrame({"user_id": [1], "age": [30]}))
     for db in (con, recsql.publish(con, tmp_path / "out.duckdb")):
-        assert_frame_equal(recsql.recommend(db, 1, model="knn"), stored)
+        assert_frame_equal(live(db, 1, "knn"), stored)
 
 
 def test_ids_of_another_type_in_a_filter_match_nothing(con):

@@ -12,15 +12,16 @@ _profile_items AS (FROM recsql._of('model_items', model)),
 _profile_ratings AS (FROM recsql._of('model_ratings', model)),
 
 _profile_fitted AS (
-    SELECT _a.asker, _u.user_no, _u.cluster, _u.ratings, _u.has_attributes, _u.bias, _u.factors
+    SELECT
+        _a.asker,
+        _u.user_no,
+        _u.cluster,
+        coalesce(_u.ratings, 0) AS ratings,
+        _u.has_attributes,
+        coalesce(_u.bias, 0) AS bias,
+        _u.factors
     FROM query_table(askers) AS _a
     LEFT JOIN _profile_users AS _u ON _a.user_id = _u.user_id
-),
-
-_profile_seen AS (
-    SELECT _u.asker, _r.item_no, _r.rating
-    FROM _profile_ratings AS _r
-    JOIN _profile_fitted AS _u ON _r.user_no = _u.user_no
 ),
 
 _profile_errors AS (
@@ -28,40 +29,40 @@ _profile_errors AS (
         _h.asker,
         _i.factors,
         _m.factor_damping,
-        coalesce(_u.ratings, 0) AS old_ratings,
+        _u.ratings,
         coalesce((_h.rating - recsql._curved(
-            _m.mean_rating + coalesce(_u.bias, 0) + _i.bias
-            + coalesce(list_inner_product(_u.factors, _i.factors), 0),
+            _m.mean_rating + _u.bias + _i.bias + coalesce(list_inner_product(_u.factors, _i.factors), 0),
             _m.curve_start, _m.curve_stop, _m.curve
         )) / _m.curve_slope, 0) AS error
     FROM query_table(history) AS _h
-    LEFT JOIN _profile_seen AS _s
-        ON _h.asker = _s.asker AND _h.item_no = _s.item_no AND _h.rating IS NOT DISTINCT FROM _s.rating
     JOIN _profile_fitted AS _u ON _h.asker = _u.asker
+    LEFT JOIN _profile_ratings AS _s
+        ON _u.user_no = _s.user_no AND _h.item_no = _s.item_no
+        AND _h.rating IS NOT DISTINCT FROM _s.rating
     JOIN _profile_items AS _i ON _h.item_no = _i.item_no
     CROSS JOIN query_table(request) AS _m
-    WHERE _s.asker IS NULL  -- DuckDB 1.5 cannot run an ANTI JOIN in a lateral call
+    WHERE _s.user_no IS NULL  -- DuckDB 1.5 cannot run an ANTI JOIN in a lateral call
 ),
 
 _profile_steps AS (
     SELECT
         _e.asker,
-        count(*) + any_value(_e.old_ratings) AS ratings,
-        sum(_e.error) / (count(*) + any_value(_e.old_ratings) + 3) AS bias,
-        any_value(_e.factor_damping) + (count(*) + any_value(_e.old_ratings))
-        * avg(list_inner_product(_e.factors, _e.factors)) / 4 AS damping,
+        count(*) + _e.ratings AS ratings,
+        sum(_e.error) / (count(*) + _e.ratings + 3) AS bias,
+        _e.factor_damping
+        + (count(*) + _e.ratings) * avg(list_inner_product(_e.factors, _e.factors)) / 4 AS damping,
         list({'error': _e.error, 'factors': _e.factors}) AS errors
     FROM _profile_errors AS _e
-    GROUP BY _e.asker
+    GROUP BY _e.asker, _e.ratings, _e.factor_damping
 )
 
 SELECT
     _u.asker,
     _u.user_no,
     _u.cluster,
-    coalesce(_s.ratings, _u.ratings, 0) AS ratings,
+    coalesce(_s.ratings, _u.ratings) AS ratings,
     _u.has_attributes,
-    coalesce(_u.bias, 0) + coalesce(_s.bias, 0) AS bias,
+    _u.bias + coalesce(_s.bias, 0) AS bias,
     coalesce(
         list_transform(_s.errors[1].factors, lambda _q, _k: (
             coalesce(_u.factors[_k], 0) + list_sum(list_transform(

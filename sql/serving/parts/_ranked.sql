@@ -3,12 +3,15 @@
 -- Columns: those of _judged, and rank.
 CREATE OR REPLACE MACRO recsql._ranked(request, estimates) AS TABLE
 WITH
+-- Without pages this order is the final one. Either way, only its start need be sorted again.
 _ranked_pages AS (
-    SELECT
-        _j.*,
-        (row_number() OVER (PARTITION BY _j.asker ORDER BY _j.score DESC, _j.item_no) - 1) // _j.page
-            AS page_no
+    SELECT _j.*, (row_number() OVER _by_score - 1) // _j.page AS page_no
     FROM recsql._judged(request, estimates) AS _j
+    WINDOW _by_score AS (
+        PARTITION BY _j.asker
+        ORDER BY (_j.passes OR _j.page IS NOT NULL) DESC, _j.score DESC, _j.item_no
+    )
+    QUALIFY row_number() OVER _by_score - coalesce(_j.page, 0) <= _j.list_length
 )
 
 SELECT _p.*, (row_number() OVER _best_first)::INTEGER AS rank
