@@ -23,7 +23,7 @@ def workers(n_ratings):
             Client(cluster) as client,
         ):
             recsql.fit("warm.duckdb", scheduler=client)
-            sent = _loopback_bytes()
+            moved = sum(client.run(_file_bytes).values())
             with measured() as took:
                 recsql.fit(db, scheduler=client)
             yield {
@@ -31,12 +31,14 @@ def workers(n_ratings):
                 "s": took.seconds,
                 "driver GB": took.gigabytes,
                 "GB per worker": max(client.run(_peak_gigabytes).values()),
-                "traffic GB": (_loopback_bytes() - sent) / 1e9,
+                "traffic GB": (sum(client.run(_file_bytes).values()) - moved) / 1e9,
             }
 
 
-def _loopback_bytes():
-    return psutil.net_io_counters(pernic=True)["lo"].bytes_sent
+def _file_bytes():
+    """What a worker has read and written, nearly all of it in the shared folder."""
+    counters = psutil.Process().io_counters()
+    return counters.read_chars + counters.write_chars
 
 
 def _peak_gigabytes():
