@@ -7,7 +7,7 @@ import click
 
 from tests.benchmarks.measuring import isolated, markdown
 
-SECTIONS = ["quality", "gate", "speed", "features", "scale", "scaleout"]
+SECTIONS = ["quality", "gate", "speed", "features", "scale", "shortcuts", "scaleout"]
 
 
 @click.command()

@@ -20,15 +20,18 @@ def features(make_split):
 
 
 def building(split):
-    with measured() as took:
-        split.load(DB)
-    yield _row("load", took)
+    tables = {"ratings": split.train, "users": split.users, "items": split.items}
+    files = {role: f"{role}.parquet" for role, table in tables.items() if table is not None}
+    for role, file in files.items():
+        tables[role].write_parquet(file)
+    command = ["load", "other.duckdb", *(f"--{role}={file}" for role, file in files.items())]
+    yield _timed("load", partial(recsql.load, DB, **files), command)
     for predictor in PREDICTORS:
         model = "default" if predictor == "bayes_cmf" else predictor
-        with measured() as took:
-            recsql.fit(DB, model, predictor)
+        others = (["fit", DB], "FROM recsql.fit()") if model == "default" else ()
+        row = _timed(f"fit {predictor}", partial(recsql.fit, DB, model, predictor), *others)
         error = rmse(recsql.predict(DB, split.test, model)["predicted_rating"], split)
-        yield _row(f"fit {predictor}", took, f"RMSE {error:.4f}")
+        yield row | {"quality": f"RMSE {error:.4f}"}
     recsql.fit(DB, "fcm", "bias", "fcm")
     with duckdb.connect(DB, read_only=True) as con:
         stages = con.execute("SELECT (model, stage), seconds FROM recsql.fit_stages").fetchall()
@@ -38,9 +41,9 @@ def building(split):
     yield {"work": "its ranker", "Python s": seconds["default", "ranker"], "quality": quality}
     for model in (*PREDICTORS.keys() - {"bayes_cmf"}, "fcm"):
         recsql.drop_model(DB, model)
-    for name, settings in (("surprise", {"method": "svd"}), ("libmf", {})):
+    for name, settings in (("surprise", {"method": "svd"}), ("libmf", {}), ("lenskit", {})):
         took = peer(name, split, **settings)
-        yield _row(f"peer: {name} factorization", took, f"RMSE {rmse(took.predictions, split):.4f}")
+        yield _row(f"peer: {name}", took, f"RMSE {rmse(took.predictions, split):.4f}")
 
 
 def asking(split):
@@ -75,23 +78,27 @@ def asking(split):
             ["explain", DB, user, item],
             f"FROM recsql.explain('{user}', '{item}')",
         ),
-        "evaluate": (lambda: recsql.evaluate(DB), None, None),
-        "report": (lambda: recsql.report(DB, "a.html"), ["report", DB, "-o", "a.html"], None),
-        "publish": (lambda: recsql.publish(DB, "out.duckdb"), ["publish", DB, "out.duckdb"], None),
+        "evaluate": (lambda: recsql.evaluate(DB), ["evaluate", DB], "FROM recsql.evaluate()"),
+        "report": (lambda: recsql.report(DB, "a.html"), ["report", DB, "-o", "a.html"]),
+        "publish": (lambda: recsql.publish(DB, "out.duckdb"), ["publish", DB, "out.duckdb"]),
     }
-    for work, (python, command, query) in ways.items():
+    for work, way in ways.items():
+        yield _timed(work, *way)
+
+
+def _timed(work, python, command=None, query=None):
+    with measured() as took:
+        python()
+    row = _row(work, took)
+    if command:
         with measured() as took:
-            python()
-        row = _row(work, took)
-        if command:
-            with measured() as took:
-                shell(*command)
-            row["shell s"] = took.seconds
-        if query:
-            with duckdb.connect(DB, read_only=True) as con, measured() as took:
-                con.sql(query).to_arrow_table()
-            row["SQL s"] = took.seconds
-        yield row
+            shell(*command)
+        row["shell s"] = took.seconds
+    if query:
+        with recsql.connect(DB) as con, measured() as took:
+            con.execute(f"CREATE TEMP TABLE result AS {query}")
+        row["SQL s"] = took.seconds
+    return row
 
 
 def _row(work, took, quality=None):

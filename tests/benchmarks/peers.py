@@ -183,16 +183,22 @@ def surprise():
 
 
 def lenskit():
-    from lenskit.data import from_interactions_df
+    """Item k-NN by cosine: `seconds` to find the neighbours. Biases fill in for missing votes."""
+    from lenskit import batch, topn_pipeline
+    from lenskit.data import ItemListCollection, from_interactions_df
     from lenskit.knn import ItemKNNScorer
 
-    rows = (
-        TRAIN.drop_duplicates(["user", "item"])
-        .add_suffix("_id")
-        .rename(columns={"rating_id": "rating"})
-    )
-    data = from_interactions_df(rows)
-    return {"seconds": timed(lambda: ItemKNNScorer(save_nbrs=100).train(data), 3)[1]}
+    ids = {"user": "user_id", "item": "item_id"}
+    data = from_interactions_df(TRAIN.drop_duplicates(list(ids)).rename(columns=ids))
+    result = {"seconds": timed(lambda: ItemKNNScorer(save_nbrs=100).train(data), 3)[1]}
+    if SETTINGS.get("predict", True):
+        pipeline = topn_pipeline(ItemKNNScorer(save_nbrs=100), predicts_ratings=True)
+        pipeline.train(data)
+        pairs = TEST[list(ids)].rename(columns=ids)
+        asked = ItemListCollection.from_df(pairs.drop_duplicates(), "user_id")
+        found = batch.predict(pipeline, asked, n_jobs=1).to_df()
+        result["predictions"] = pairs.merge(found, "left", list(ids.values())).score
+    return result
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""RMSE and nDCG@10 of the default model, beside peers that are tuned on training rows."""
+"""Quality, time and memory of the default model, beside peers that are tuned on training rows."""
 
 from functools import partial
 
@@ -6,25 +6,38 @@ import duckdb
 
 import recsql
 from tests.benchmarks import inputs
-from tests.benchmarks.measuring import ndcg, peer, rmse
+from tests.benchmarks.measuring import measured, ndcg, peer, rmse, warm_up
 
 
 def ours(split, **options):
     con = split.load(duckdb.connect())
     recsql.fit(con, **options)
+    return _results(con, split)
+
+
+def _results(con, split):
     predictions = recsql.predict(con, split.test)["predicted_rating"]
     return rmse(predictions, split), recsql.recommend(con)
 
 
 def beside_peers(make_split, rating_peers=("cmfrec", "myfm")):
+    warm_up(["bayes_cmf"])
     split = make_split()
-    for name, options in {"recsql": {}, "recsql cmf": {"predictor": "cmf"}}.items():
-        error, lists = ours(split, **options)
-        yield {"method": name, "RMSE": error, "nDCG@10": ndcg(lists, split)}
+    con = split.load(duckdb.connect())
+    with measured() as took:
+        recsql.fit(con)
+    error, lists = _results(con, split)
+    yield _row("recsql", took) | {"RMSE": error, "nDCG@10": ndcg(lists, split)}
     for name in rating_peers:
-        yield {"method": name, "RMSE": rmse(peer(name, split).predictions, split)}
+        theirs = peer(name, split)
+        yield _row(name, theirs) | {"RMSE": rmse(theirs.predictions, split)}
     for name in ("implicit", "ease"):
-        yield {"method": name, "nDCG@10": ndcg(peer(name, split).lists, split)}
+        theirs = peer(name, split)
+        yield _row(name, theirs) | {"nDCG@10": ndcg(theirs.lists, split)}
+
+
+def _row(method, took):
+    return {"method": method, "s": took.seconds, "GB": took.gigabytes}
 
 
 def other_splits():

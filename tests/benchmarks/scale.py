@@ -8,7 +8,11 @@ from pathlib import Path
 import duckdb
 
 import recsql
+from recsql.database import scalar
+from recsql.fitting.settings import PREDICTORS, Settings
+from recsql.footprint import array_bytes
 from recsql.progress import log
+from recsql.resources import RUNTIME
 from tests.benchmarks import inputs
 from tests.benchmarks.measuring import isolated, measured, median_seconds, warm_up
 from tests.realdata import dataset
@@ -52,22 +56,40 @@ def stages(n_ratings):
         for stage, seconds in con.sql("SELECT stage, seconds FROM recsql.fit_stages").fetchall():
             yield {"stage": stage, "s": seconds, "peak GB": peaks.gigabytes.get(stage)}
         yield {"stage": "whole fit", "s": took.seconds, "peak GB": took.gigabytes}
-        seconds = median_seconds(lambda user: recsql.recommend(con, user + 1), 11)
-        yield {"stage": "one live list", "s": seconds}
+        live = median_seconds(lambda u: con.sql(f"CALL recsql.recommend({u + 1})"), 11)
+        yield {"stage": "one live list", "s": live}
+        stored = median_seconds(lambda u: recsql.recommend(con, u + 1), 11)
+        yield {"stage": "one stored list", "s": stored}
+        with measured() as took:
+            con.sql("CALL recsql.recommend(0)")
+        yield {"stage": "a live list for the heaviest user", "s": took.seconds}
+
+
+def other_predictors(n_ratings):
+    db = generated_database(n_ratings)
+    for predictor in PREDICTORS:
+        if predictor != "bayes_cmf":
+            yield from isolated(partial(_fit_alone, db, predictor))
 
 
 def book_crossing():
     db = Path("books.duckdb").absolute()
     recsql.load(db, ratings=dataset("book-crossing"), zero="rating")
-    for predictor in ("bayes_cmf", "cmf", "item_knn", "user_knn", "bias"):
+    for predictor in PREDICTORS:
         yield from isolated(partial(_fit_alone, db, predictor))
 
 
 def _fit_alone(db, predictor):
     with measured() as took:
         recsql.fit(db, predictor=predictor)
-    yield {"predictor": predictor, "s": took.seconds, "peak GB": took.gigabytes}
+    with duckdb.connect(db, read_only=True) as con:
+        stage = scalar(con, "SELECT seconds FROM recsql.fit_stages WHERE stage = 'predictor'")
+        estimate = RUNTIME + array_bytes(con, Settings.parse({"predictor": predictor}))
+    row = {"predictor": predictor, "s": took.seconds, "of which the predictor": stage}
+    yield row | {"peak GB": took.gigabytes, "estimated GB": estimate / 1e9}
 
 
-PARTS = {f"{n:,} ratings": partial(stages, n) for n in (250_000, 2_500_000, 25_000_000)}
+SIZES = (250_000, 2_500_000, 25_000_000)
+PARTS = {f"stages, {n:,} ratings": partial(stages, n) for n in SIZES}
+PARTS |= {f"other predictors, {n:,} ratings": partial(other_predictors, n) for n in SIZES[1:]}
 PARTS["book-crossing, all 1.15 million rows"] = book_crossing

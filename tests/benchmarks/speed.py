@@ -4,6 +4,7 @@ import os
 import statistics
 
 import duckdb
+import polars as pl
 
 import recsql
 from recsql.fitting.reading import numbering, read_training
@@ -29,6 +30,7 @@ def neighbours():
     split, con = prepared()
     items = peer("surprise", split, method="item_knn")
     users = peer("surprise", split, method="user_knn", predict=False)
+    lenskit = peer("lenskit", split, predict=False)
     query = "SELECT count(pcc) FROM recsql.item_pcc('recsql.rating_log')"
     seconds = median_seconds(lambda _: con.execute(query).fetchall(), 3)
     yield row("all item Pearson, macro", seconds, "Surprise", items.seconds)
@@ -36,7 +38,7 @@ def neighbours():
         data = read_training(con, None, 0)
     seconds = median_seconds(lambda _: pearson_neighbours(data.by_item, 100))
     yield row("item neighbours, kernel", seconds, "Surprise", items.seconds)
-    yield row("item neighbours, kernel", seconds, "LensKit", peer("lenskit", split).seconds)
+    yield row("item neighbours, kernel", seconds, "LensKit", lenskit.seconds)
     seconds = median_seconds(lambda _: pearson_neighbours(data.by_user, 100))
     yield row("user neighbours, kernel", seconds, "Surprise", users.seconds)
     fit = median_seconds(lambda _: recsql.fit(con, predictor="item_knn"), 3)
@@ -73,12 +75,15 @@ def serving():
     theirs = peer("implicit_serving", split)
     seconds = median_seconds(lambda _: recsql.recommend(con))
     yield row("top 10 for every user", seconds, "implicit", theirs.seconds, "stored by the fit")
+    # The users up to 101 rate something more, so that only a live list is right for them.
+    recsql.load(con, split.test.filter(pl.col("user_id") <= 101), append=True)
     ways = {
         "live, SQL": lambda u: con.execute(f"FROM recsql.recommend({u + 1})").fetchall(),
         "live, Python": lambda u: recsql.recommend(con, u + 1),
         "stored, SQL": lambda u: con.execute(
-            f"FROM recsql.recommendations WHERE user_id = {u + 1}"
+            f"FROM recsql.recommendations WHERE user_id = {u + 201}"
         ).fetchall(),
+        "stored, Python": lambda u: recsql.recommend(con, u + 201),
     }
     for way, ask in ways.items():
         yield row(f"one user, {way}", median_seconds(ask, 101), "implicit", theirs.one_seconds)
