@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 from recsql.errors import RecsqlError
 
 if TYPE_CHECKING:
+    from recsql.erasure import erase_user
     from recsql.evaluation.api import evaluate
     from recsql.fitting.api import fit
     from recsql.loading import load
-    from recsql.management import drop_model, erase_user, models, uninstall
+    from recsql.management import drop_model, models, uninstall
     from recsql.publishing import publish
     from recsql.reporting import report
     from recsql.searching import search
@@ -23,7 +24,7 @@ _MODULES = {
     "best_users": "serving.lookups",
     "connect": "session",
     "drop_model": "management",
-    "erase_user": "management",
+    "erase_user": "erasure",
     "evaluate": "evaluation.api",
     "explain": "serving.lookups",
     "fit": "fitting.api",

@@ -1,5 +1,6 @@
 """The array types that stages and kernels pass to each other."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,3 +66,8 @@ class Neighbours(NamedTuple):
 
     index: Ints  # type: ignore[assignment]
     weight: Floats
+
+
+def joined(parts: Iterable[Sequence[NDArray[Any]]]) -> list[NDArray[Any]]:
+    """From each shard's arrays, each of those arrays over all shards."""
+    return [np.concatenate(pieces) for pieces in zip(*parts, strict=True)]

@@ -48,10 +48,6 @@ def writing(db: Database, *, create: bool = False) -> Iterator[Connection]:
         _check_format(con, may_be_new=create)
         with transaction(con, changes=True), interruptible(con):
             yield con
-            if create and state["installed"]:
-                from recsql.erasure import keep_erased_users_out
-
-                keep_erased_users_out(con)
 
 
 @contextmanager
@@ -85,6 +81,11 @@ def transaction(con: Connection, *, changes: bool = False) -> Iterator[None]:
 def scalar(con: Connection, query: str, parameters: Any = None) -> Any:
     """The first value of a query's first row."""
     return con.execute(query, parameters).fetchall()[0][0]
+
+
+def has_table(con: Connection, name: str) -> bool:
+    """Whether the schema recsql has this table."""
+    return scalar(con, script("management/has_table"), [name])
 
 
 def record(con: Connection, query: str, parameters: Any = None) -> dict[str, Any]:

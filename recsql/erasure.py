@@ -1,20 +1,17 @@
 """Erasing a user from what recsql stores, and from what it reads of the user's own tables."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql import database
-from recsql.database import Database, scalar
+from recsql.database import Database, has_table, scalar
 from recsql.errors import InputError
 from recsql.loading import store
-from recsql.progress import log
 from recsql.serving.calls import as_texts, is_many
 from recsql.sqlfiles import script
 
-_ROLES = ("ratings", "users")
-_NOT_ERASED = "WHERE user_id::VARCHAR NOT IN (SELECT user_id FROM recsql.erased_users)"
 _IS_THE_USER = "recsql._user_key(user_id)::VARCHAR = getvariable('recsql_user')"
 
 
@@ -58,32 +55,27 @@ def erase_user(db: Database, user: Any) -> EraseReport:
         raise InputError(f"user must be one id, not {user!r}")
     [text] = as_texts(user)
     with database.writing(db) as con:
-        if _has_table(con, "snapshot"):
+        if has_table(con, "snapshot"):
             raise InputError("this is a snapshot: erase the user where it came from, and publish")
         con.execute("SET VARIABLE recsql_user = ?", [_as_stored(con, text)])
         ratings = _rows(con, "recsql.ratings")
         models = _rows(con, "recsql.model_users")
         still_in = []
         for role, source in store.read(con).items():
-            if role in _ROLES and source.in_place and _hide(con, source.query):
+            if role in store.ROLES_WITH_USERS and source.in_place and _hide(con, source.query):
                 still_in.append(source.source)
         deleted = sum(
             scalar(con, f"DELETE FROM recsql.{table} WHERE {_IS_THE_USER}")
             for table in ("rating_log", "user_rows")
-            if _has_table(con, table)
+            if has_table(con, table)
         )
         if not (models or still_in or deleted):
             raise InputError(f"recsql holds nothing of a user {text!r}: check the id")
         con.execute(script("management/erase_from_models"))
         con.execute("RESET VARIABLE recsql_user")
-        _filter_sources(con)
+        if still_in:
+            store.write(con, store.read(con))
     return EraseReport(text, ratings, models, tuple(still_in))
-
-
-def keep_erased_users_out(con: Connection) -> None:
-    """Filter the sources that a load has just put in place."""
-    if _filter_sources(con):
-        log.info("Note: the users in recsql.erased_users stay left out of lists and fits.")
 
 
 def _as_stored(con: Connection, text: str) -> str | None:
@@ -93,10 +85,6 @@ def _as_stored(con: Connection, text: str) -> str | None:
 
 def _rows(con: Connection, relation: str) -> int:
     return scalar(con, f"SELECT count(*) FROM {relation} WHERE {_IS_THE_USER}")
-
-
-def _has_table(con: Connection, name: str) -> bool:
-    return scalar(con, script("management/has_table"), [name])
 
 
 def _hide(con: Connection, query: str) -> bool:
@@ -109,18 +97,3 @@ def _hide(con: Connection, query: str) -> bool:
         f"SELECT DISTINCT user_id::VARCHAR FROM ({query}) WHERE {_IS_THE_USER}"
     )
     return True
-
-
-def _filter_sources(con: Connection) -> bool:
-    """Make the views skip erased users. False if there was nothing to change."""
-    if not _has_table(con, "erased_users"):
-        return False
-    stored = store.read(con)
-    filtered = {
-        role: replace(source, query=f"SELECT * FROM ({source.query}) {_NOT_ERASED}")
-        for role, source in stored.items()
-        if role in _ROLES and not source.query.endswith(_NOT_ERASED)
-    }
-    if filtered:
-        store.write(con, stored | filtered)
-    return bool(filtered)

@@ -23,3 +23,7 @@ class ModelError(RecsqlError):
 
 class LimitError(RecsqlError):
     """The work is past a stated limit, or would not fit in memory."""
+
+
+def unknown_model(model: str) -> ModelError:
+    return ModelError(f"no model is named {model!r}: fit it, or see recsql.models")

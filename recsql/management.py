@@ -1,16 +1,13 @@
-"""Listing and dropping models, erasing a user, and removing recsql from a database."""
+"""Listing and dropping models, and removing recsql from a database."""
 
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql import database, inventory, schema
 from recsql.database import Database, scalar
-from recsql.erasure import erase_user
 from recsql.errors import DatabaseError, ModelError
 from recsql.progress import log
 from recsql.sqlfiles import identifier
-
-__all__ = ["delete_model_rows", "drop_model", "erase_user", "models", "uninstall"]
 
 
 def models(db: Database) -> pl.DataFrame:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from recsql.arrays import Longs, Shard
+from recsql.arrays import Flags, Longs, Shard
 from recsql.kernels.sparse import group_rows
 from recsql.parallel import thread_map
 
@@ -109,6 +109,12 @@ def transpose(shards: Sequence[Shard], n_columns: int) -> Shard:
     rows = np.concatenate([shard.rows() for shard in shards])
     values = np.concatenate([shard.values for shard in shards])
     return Shard(0, *group_rows(columns, rows, values, n_columns))
+
+
+def only_rows(shard: Shard, wanted: Flags) -> Shard:
+    """The shard with every other row emptied. `wanted` covers the whole matrix."""
+    own = wanted[shard.first : shard.first + shard.n_rows]
+    return shard if own.all() else shard.keep(np.repeat(own, np.diff(shard.indptr)))
 
 
 def _row_counts(shard: Shard) -> Longs:

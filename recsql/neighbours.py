@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recsql.arrays import Flags, Ints, Longs, Neighbours, Shard
+from recsql.arrays import Flags, Ints, Longs, Neighbours, Shard, joined
 from recsql.kernels import pearson
-from recsql.matrix import Matrix, transpose
+from recsql.matrix import Matrix, only_rows, transpose
 
 # A step adds one common column to one pair. Past this budget, only the fullest rows are candidates.
 FREE_STEPS = 2_000_000_000
@@ -38,7 +38,7 @@ def pearson_neighbours(
     search = _Search(max(1, min(k, matrix.n_rows - 1)), float(shrinkage), centred, positive)
     blocks = matrix.transform(only_rows, usable).transposed_blocks()
     parts = matrix.map(_shard_neighbours, blocks, candidates, search)
-    return Neighbours(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+    return Neighbours(*joined(parts))
 
 
 def pearson_between(rows: Shard, others: Shard, n_columns: int) -> Shard:
@@ -75,12 +75,6 @@ def _steps(shard: Shard, column_counts: Longs) -> Longs:
     """What it costs to compare each row with all rows."""
     running = np.concatenate([[0], np.cumsum(column_counts.take(shard.columns))])
     return np.diff(running[shard.indptr])
-
-
-def only_rows(shard: Shard, wanted: Flags) -> Shard:
-    """The shard with every other row emptied. `wanted` covers the whole matrix."""
-    own = wanted[shard.first : shard.first + shard.n_rows]
-    return shard if own.all() else shard.keep(np.repeat(own, np.diff(shard.indptr)))
 
 
 def _shard_neighbours(

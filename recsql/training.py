@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from recsql.arrays import Shard, Triples
+from recsql.arrays import Shard, Triples, joined
 from recsql.kernels.sparse import drawn, group_rows
 from recsql.matrix import LocalMatrix, Matrix, transpose
 
@@ -60,7 +60,7 @@ class Training:
             self,
             by_user=self.by_user.transform(_without_drawn, "user", share, self.seed),
             by_item=self.by_item.transform(_without_drawn, "item", share, self.seed),
-            held_out=Triples(*(np.concatenate(column) for column in zip(*parts, strict=True))),
+            held_out=Triples(*joined(parts)),
         )
 
 

@@ -16,7 +16,7 @@ def training_of(rows, scale=STARS, shape=None):
     return Training(*local_matrices(ratings, *shape), scale)
 
 
-def taste_groups(sizes, n_items=200, each=30, rating=0.8, picking=0.0, seed=0):
+def planted_groups(sizes, n_items=200, each=30, rating=0.8, picking=0.0, seed=0):
     """Rows, and each user's group. Groups differ by `rating` in stars, and by `picking` in odds."""
     rng = np.random.default_rng(seed)
     group = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))

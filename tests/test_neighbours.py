@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from recsql import neighbours
 from recsql.matrix import LocalMatrix, transpose
 from recsql.neighbours import pearson_between, pearson_neighbours
-from tests.planted import taste_groups, training_of
+from tests.planted import planted_groups, training_of
 from tests.sql.test_similarity import connection_with
 
 CELLS = st.dictionaries(
@@ -34,7 +34,7 @@ def weights_of(found):
 
 @pytest.fixture(scope="module")
 def matrix():
-    return training_of(taste_groups([60, 60], n_items=80, each=10)[0]).by_user
+    return training_of(planted_groups([60, 60], n_items=80, each=10)[0]).by_user
 
 
 @given(CELLS, st.sampled_from(["user", "item"]), st.sampled_from([0, 25]))

@@ -3,23 +3,15 @@
 import io
 import logging
 import os
-import signal
-import socket
 import sys
-import threading
-import time
 from importlib import import_module
-from types import FrameType
-from typing import NoReturn
 
 import click
 
-from recsql.cli.output import notice, printable
+from recsql.cli import ctrl_c
+from recsql.cli.output import notice
 from recsql.errors import RecsqlError
-from recsql.progress import log
-
-SECONDS_TO_TIDY = 1.0
-_leaving = threading.Lock()
+from recsql.progress import log, printable
 
 # Each command's module, in the order of the help. It is imported only when the command runs.
 _COMMANDS = {
@@ -66,7 +58,7 @@ def main() -> None:
     log.addHandler(_Notices())
     log.setLevel(logging.INFO)
     _buffer_output()
-    interrupted = _watch_for_ctrl_c()
+    interrupted = ctrl_c.watch()
     try:
         # Imported here, where Ctrl-C is answered: DuckDB is the slowest part of starting.
         from recsql.faults import explained
@@ -76,7 +68,7 @@ def main() -> None:
     except BaseException as error:
         # An import or a compiler that is interrupted can raise anything.
         if interrupted.is_set():
-            _leave_interrupted()
+            ctrl_c.leave()
         if isinstance(error, click.ClickException):
             error.show()
             sys.exit(error.exit_code)
@@ -98,38 +90,3 @@ def _buffer_output() -> None:
     raw = getattr(sys.stdout, "buffer", None)
     if isinstance(raw, io.RawIOBase):
         sys.stdout = io.TextIOWrapper(io.BufferedWriter(raw), sys.stdout.encoding, "replace")
-
-
-def _watch_for_ctrl_c() -> threading.Event:
-    """Give the work a moment to roll back and tidy up, then leave whether it has or not.
-
-    Python runs a handler only between bytecodes, so a thread waits for the signal itself.
-    """
-    interrupted = threading.Event()
-    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:  # a background job of a script
-        return interrupted
-    receiver, sender = socket.socketpair()
-    sender.setblocking(False)
-    signal.set_wakeup_fd(sender.detach())
-
-    def interrupt(number: int, frame: FrameType | None) -> None:
-        interrupted.set()
-        sys.unraisablehook = lambda unraisable: None
-        raise KeyboardInterrupt
-
-    def watch() -> None:
-        while receiver.recv(1) != bytes([signal.SIGINT]):
-            pass
-        time.sleep(SECONDS_TO_TIDY)
-        _leave_interrupted()
-
-    signal.signal(signal.SIGINT, interrupt)
-    threading.Thread(target=watch, daemon=True).start()
-    return interrupted
-
-
-def _leave_interrupted() -> NoReturn:
-    with _leaving:
-        click.echo("Interrupted: unfinished work was not saved.", err=True)
-        # A transaction is safe from any exit, and a normal one would wait for the kernels.
-        os._exit(130)

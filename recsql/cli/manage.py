@@ -2,7 +2,7 @@
 
 import click
 
-from recsql import management
+import recsql
 from recsql.cli.options import database_argument
 from recsql.cli.output import format_option, notice, show
 
@@ -15,7 +15,7 @@ _IN_A_TABLE = ["model", "predictor", "clusters", "fitted_at", "ratings", "users"
 @format_option
 def models(db: str, output: str) -> None:
     """List the models in DB."""
-    found = management.models(db)
+    found = recsql.models(db)
     show(found.select(_IN_A_TABLE) if output == "table" else found, output)
 
 
@@ -24,7 +24,7 @@ def models(db: str, output: str) -> None:
 @click.argument("model")
 def drop_model(db: str, model: str) -> None:
     """Delete MODEL from DB. The ratings stay."""
-    management.drop_model(db, model)
+    recsql.drop_model(db, model)
     notice(f"Dropped the model {model!r}.")
 
 
@@ -33,7 +33,7 @@ def drop_model(db: str, model: str) -> None:
 @click.argument("user")
 def erase_user(db: str, user: str) -> None:
     """Remove USER from the ratings, the attributes and every model."""
-    notice(management.erase_user(db, user))
+    notice(recsql.erase_user(db, user))
 
 
 @click.command()
@@ -41,5 +41,5 @@ def erase_user(db: str, user: str) -> None:
 @click.option("--delete-ratings", is_flag=True, help="Also delete ratings stored only by recsql.")
 def uninstall(db: str, delete_ratings: bool) -> None:
     """Remove everything that recsql made from DB. Your own tables stay."""
-    management.uninstall(db, delete_ratings=delete_ratings)
+    recsql.uninstall(db, delete_ratings=delete_ratings)
     notice(f"Removed recsql from {db}.")

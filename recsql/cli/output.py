@@ -1,15 +1,15 @@
 """Printing a frame, so that users' text stays text on a terminal and in a spreadsheet."""
 
-import re
 import sys
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from recsql.progress import printable
+
 if TYPE_CHECKING:
     import polars as pl
 
-_CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _FORMULA_START = r"^(\s*[=+@-]|[\t\r])"
 
 format_option = click.option(
@@ -20,11 +20,6 @@ format_option = click.option(
     show_default=True,
     help="How to print the result.",
 )
-
-
-def printable(text: str) -> str:
-    """The text with each control character spelt out, so that it cannot steer the terminal."""
-    return _CONTROL_CHARACTERS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def notice(text: object) -> None:

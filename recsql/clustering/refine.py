@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recsql.arrays import Floats, Ints, Longs, Shard
+from recsql.arrays import Floats, Ints, Longs, Shard, joined
 from recsql.clustering.embedding import View
 from recsql.kernels.membership import cluster_totals, likeliest_clusters
 from recsql.matrix import Matrix
@@ -56,8 +56,7 @@ def refined(by_user: Matrix, by_item: Matrix, labels: Ints, picking: float) -> I
         return labels
     variance = sum(by_user.map(_squares)) / by_user.counts.sum() or 1.0
     for _ in range(ROUNDS):
-        parts = by_item.map(_totals, labels, k)
-        raters, totals = (np.concatenate(part) for part in zip(*parts, strict=True))
+        raters, totals = joined(by_item.map(_totals, labels, k))
         means, own_share, noise = _rating_tastes(raters, totals, variance)
         log_sizes = np.log(sizes, dtype=np.float32)
         pick, own_pick = _pick_tastes(raters)

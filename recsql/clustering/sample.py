@@ -3,8 +3,7 @@
 import numpy as np
 
 from recsql.arrays import Longs, Shard
-from recsql.matrix import Matrix
-from recsql.neighbours import only_rows
+from recsql.matrix import Matrix, only_rows
 
 
 def drawn_users(counts: Longs, seed: int) -> Longs:

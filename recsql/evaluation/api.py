@@ -1,6 +1,5 @@
 """`recsql.evaluate`."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
@@ -15,12 +14,13 @@ from duckdb import DuckDBPyConnection as Connection
 
 from recsql import database
 from recsql.database import Database, record, scalar
-from recsql.errors import DatabaseError, ModelError, OptionError
+from recsql.errors import DatabaseError, ModelError, OptionError, unknown_model
 from recsql.evaluation.fold import Row, evaluate_fold
 from recsql.evaluation.plan import METRICS, Plan
 from recsql.fitting import storing
 from recsql.fitting.reading import default_liked_from
-from recsql.fitting.settings import FitOptions, Settings
+from recsql.fitting.settings import Settings
+from recsql.fitting.stored import for_any_predictor, stored_options
 from recsql.footprint import array_bytes
 from recsql.progress import log, steps
 from recsql.resources import Resources, check_memory, current_limits, limited
@@ -61,30 +61,24 @@ def evaluate(
         limited(con, resources),
     ):
         stored = stored_options(con, model)
-        settings = fold_settings(con, changed_options(stored or {}, options), plan)
+        if not stored and model != "default":  # the default model need not exist yet
+            raise unknown_model(model)
+        settings = fold_settings(con, changed_options(stored, options), plan)
         check_memory(con, resources, array_bytes(con, settings, holds_ratings=workers is None))
         parent = workers.folder if workers else None
         with exported(con, plan, settings.fit.seed, test, parent) as folder:
             folds = range(plan.folds if plan.split == "kfold" and test is None else 1)
             results = _run_folds(con, [(folder, fold, settings, plan) for fold in folds], workers)
     result = summarised([row for rows in results for row in rows], plan)
-    if stored is not None and not options:
+    if stored and not options:
         _keep(db, model, result, "given" if test is not None else plan.split, plan.n)
     return result
-
-
-def stored_options(con: Connection, model: str) -> dict[str, Any] | None:
-    """The options that a model was fitted with. The default model need not exist yet."""
-    found = con.execute("SELECT options FROM recsql.model_info WHERE model = ?", [model]).fetchall()
-    if not found and model != "default":
-        raise ModelError(f"no model is named {model!r}: fit it, or see recsql.models")
-    return json.loads(found[0][0]) if found else None
 
 
 def changed_options(stored: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     """Another predictor does not inherit the stored one's own options."""
     if changes.get("predictor", stored.get("predictor")) != stored.get("predictor"):
-        stored = {f.name: stored[f.name] for f in fields(FitOptions) if f.name in stored}
+        stored = for_any_predictor(stored)
     return stored | changes
 
 

@@ -7,9 +7,9 @@ from typing import Any
 from recsql import database, schema
 from recsql.attributes import describe_columns
 from recsql.database import Database, record
-from recsql.errors import OptionError
 from recsql.fitting.pipeline import fit_model
 from recsql.fitting.settings import FitOptions, Settings
+from recsql.fitting.stored import check_name
 from recsql.footprint import array_bytes
 from recsql.resources import Resources, check_memory, limited
 from recsql.scaleout import connected
@@ -80,8 +80,7 @@ def fit(
     Dask scheduler, or a client; its workers must see `shared_folder`.
     """
     started = perf_counter()
-    if not isinstance(model, str) or not model.strip():
-        raise OptionError(f"model must be a name, not {model!r}")
+    check_name(model)
     options |= {"predictor": predictor, "clustering": clustering, "clusters": clusters}
     options |= {"liked_from": liked_from, "min_precision": min_precision, "seed": seed}
     settings, resources = Settings.parse(options), Resources(threads, memory_limit)

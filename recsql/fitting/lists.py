@@ -4,9 +4,10 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.arrays import Flags, Neighbours, Shard
+from recsql.arrays import Flags, Neighbours, joined
 from recsql.database import registered
 from recsql.fitting.storing import edges
+from recsql.matrix import only_rows
 from recsql.progress import steps
 from recsql.ranker import Ranker, shortlist
 from recsql.sqlfiles import script
@@ -17,10 +18,10 @@ PAIRS_PER_QUERY = 1_000_000
 
 def shortlists(data: Training, ranker: Ranker, size: int, users: Flags | None = None) -> pa.Table:
     """The columns asker, item_no and relevance: `size` rows for each of `users` with ratings."""
-    histories = data.by_user if users is None else data.by_user.transform(_only_rows, users)
+    histories = data.by_user if users is None else data.by_user.transform(only_rows, users)
     liked_from = data.scale.liked_from if data.scale else 0.0
     parts = histories.map(shortlist, ranker, liked_from, size)
-    whole = Neighbours(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+    whole = Neighbours(*joined(parts))
     return pa.table(list(edges(whole)), names=["asker", "item_no", "relevance"])
 
 
@@ -30,7 +31,3 @@ def store_lists(con: Connection, model: str, pairs: pa.Table, n: int) -> None:
     for start, length in steps(np.c_[starts, np.diff([*starts, len(askers)])], "lists"):
         with registered(con, "_recsql_shortlists", pairs.slice(start, length)):
             con.execute(script("fit/store_lists"), {"model": model, "n": n})
-
-
-def _only_rows(shard: Shard, wanted: Flags) -> Shard:
-    return shard.keep(wanted[shard.rows()])

@@ -17,12 +17,12 @@ def unpack(keys: Longs) -> Neighbours:
 
 
 @njit(cache=True, nogil=True)
-def pack(score: float, item: int) -> int:
+def pack(score: float | np.float32, item: int) -> int:
     return (int(np.float32(score).view(np.int32)) << 32) | (0xFFFFFFFF - item)
 
 
 @njit(cache=True, nogil=True)
-def offer(heap: Longs, key: int) -> float:
+def offer(heap: Longs, key: int) -> np.float32:
     """Keep the key if it is among the best. Gives the least score that can get in after it."""
     if key > heap[0]:
         replace_smallest(heap, len(heap), key)

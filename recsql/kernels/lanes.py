@@ -116,17 +116,6 @@ def spread(typing: Any, number: Any) -> Any:
 
 
 @intrinsic
-def add_product(typing: Any, base: Any, first: Any, second: Any) -> Any:
-    """base + first × second."""
-
-    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        product = builder.fmul(values[1], values[2], flags=["contract"])
-        return builder.fadd(values[0], product, flags=["contract"])
-
-    return _LANES(_LANES, _LANES, _LANES), build
-
-
-@intrinsic
 def total(typing: Any, lanes: Any) -> Any:
     """The sum of the lanes."""
 

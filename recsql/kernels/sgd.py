@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 
 from recsql.arrays import Floats, Ints, Longs, aligned_zeros
-from recsql.kernels.lanes import WIDTH, add_product, load, spread, store, total
+from recsql.kernels.lanes import WIDTH, load, spread, store, total
 
 # A user's ratings are taken this many at a time, so that their dot products overlap in the
 # processor instead of each waiting for the step before it.
@@ -76,7 +76,7 @@ def _dot(p: Floats, user: int, q: Floats, item: int, width: int) -> np.float32:
     products = spread(0)
     for lane in range(0, width, WIDTH):
         taste, traits = load(p, user * width + lane), load(q, item * width + lane)
-        products = add_product(products, taste, traits)
+        products = products + taste * traits
     return total(products)
 
 
@@ -123,17 +123,16 @@ def descend(
                 for at in range(size):
                     place = places[at] + lane
                     traits = load(q, place)
-                    push = add_product(push, spread(batch[at, 0]), traits)
-                    traits = add_product(traits, spread(batch[at, 2]), traits)
-                    traits = add_product(traits, spread(batch[at, 1]), taste)
+                    push = push + batch[at, 0] * traits
+                    traits = traits + batch[at, 2] * traits + batch[at, 1] * taste
                     if len(item_anchor):
-                        traits = add_product(traits, spread(batch[at, 3]), load(item_anchor, place))
+                        traits = traits + batch[at, 3] * load(item_anchor, place)
                     store(q, place, traits)
-                taste = add_product(taste, spread(count * user_rates[user, DECAY]), taste)
-                taste = add_product(taste, spread(user_rates[user, STEP]), push)
+                taste = taste + count * user_rates[user, DECAY] * taste
+                taste = taste + user_rates[user, STEP] * push
                 if len(user_anchor):
-                    pull = spread(count * user_rates[user, PULL])
-                    taste = add_product(taste, pull, load(user_anchor, user * width + lane))
+                    pull = count * user_rates[user, PULL]
+                    taste = taste + pull * load(user_anchor, user * width + lane)
                 store(p, user * width + lane, taste)
     return squares
 
@@ -184,5 +183,5 @@ def weighted_sums(
             sums = spread(0)
             for entry in range(start, stop):
                 other = load(factors, columns[entry] * width + lane)
-                sums = add_product(sums, spread(weights[entry]), other)
+                sums = sums + weights[entry] * other
             store(factor_sums, row * width + lane, sums)

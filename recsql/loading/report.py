@@ -10,6 +10,7 @@ from recsql.database import record
 from recsql.loading.job import column_types
 from recsql.loading.names import ID_OF
 from recsql.loading.store import Stored
+from recsql.progress import printable
 from recsql.sqlfiles import script
 
 _SHOWN_COLUMNS = 25
@@ -54,9 +55,7 @@ class LoadReport:
                 lines.append(f"  {loaded.rated_without:,} of {total:,} rated ids have no row here")
         lines += [f"Note: {note}" for note in self.notes]
         # Names come from files, and must not reach a terminal as control codes.
-        return "\n".join(
-            "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line) for line in lines
-        )
+        return "\n".join(map(printable, lines))
 
     __repr__ = __str__
 

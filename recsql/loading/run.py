@@ -62,6 +62,8 @@ def load(
                 stored[role] = load_ratings(job, sources, stored.get(role))
             else:
                 stored[role] = load_attributes(job, role, sources, stored)
+        if store.skipping_erased_users(con, stored):
+            job.notes.append("the users in recsql.erased_users stay left out of lists and fits")
         store.write(con, stored)
         schema.install(con)
         return report.describe(con, stored, job.notes)

@@ -1,11 +1,11 @@
 """The record of what was loaded, and the views through which the rest of recsql reads it."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.database import scalar
+from recsql.database import has_table, scalar
 from recsql.errors import InputError
 from recsql.loading import ids
 from recsql.loading.job import column_types
@@ -14,6 +14,8 @@ from recsql.sqlfiles import identifier, script
 
 LOG = "recsql.rating_log"
 ATTRIBUTE_TABLES = {"users": "recsql.user_rows", "items": "recsql.item_rows"}
+ROLES_WITH_USERS = ("ratings", "users")
+_NOT_ERASED = "WHERE user_id::VARCHAR NOT IN (SELECT user_id FROM recsql.erased_users)"
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ def read(con: Connection) -> dict[str, Stored]:
 
 def write(con: Connection, stored: dict[str, Stored]) -> None:
     """Record the sources, and make the views over them with one type for each kind of id."""
+    stored = stored | skipping_erased_users(con, stored)
     con.execute("DELETE FROM recsql.sources")
     for entry in stored.values():
         _check_readable(con, entry)
@@ -82,6 +85,17 @@ def write(con: Connection, stored: dict[str, Stored]) -> None:
     text = f"{identifier(title) if title else 'NULL'}::VARCHAR"
     titles = f"SELECT item_id, {text} AS title FROM recsql.items WHERE {text} IS NOT NULL"
     _view(con, "item_titles", titles)
+
+
+def skipping_erased_users(con: Connection, stored: dict[str, Stored]) -> dict[str, Stored]:
+    """Those of the sources that do not skip erased users yet, changed so that they do."""
+    if not has_table(con, "erased_users"):
+        return {}
+    return {
+        role: replace(source, query=f"SELECT * FROM ({source.query}) {_NOT_ERASED}")
+        for role, source in stored.items()
+        if role in ROLES_WITH_USERS and not source.query.endswith(_NOT_ERASED)
+    }
 
 
 def retype_table(con: Connection, table: str, kinds: dict[str, str]) -> None:

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from recsql.arrays import Doubles, Floats, Ints, Shard, Triples
+from recsql.arrays import Doubles, Floats, Ints, Shard, Triples, joined
 from recsql.kernels.product import multiply
 from recsql.kernels.ranking import places_of
 from recsql.kernels.sparse import group_rows
@@ -105,7 +105,7 @@ def _sample(data: Training, items: Ints) -> tuple[list[Shard], Shard] | None:
         return Shard(0, *group_rows(*ratings, len(users)))
 
     parts = data.by_user.map(_sampled_entries, user_place, item_place)
-    rated = by_user(Triples(*map(np.concatenate, zip(*parts, strict=True))))
+    rated = by_user(Triples(*joined(parts)))
     later = by_user(_renumbered(held_out, user_place, item_place))
     picks = rated._replace(values=np.ones_like(rated.values))
     signals = [picks, picks.keep(rated.values >= liked_from)] if data.scale else [picks]

@@ -8,7 +8,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.database import scalar
-from recsql.errors import ModelError
+from recsql.errors import ModelError, unknown_model
 from recsql.progress import log
 from recsql.reporting.verdict import Row, Verdict, judge
 from recsql.sqlfiles import script
@@ -44,7 +44,7 @@ def gather(con: Connection, name: str) -> Contents:
 
     found = read("model")
     if found.is_empty():
-        raise ModelError(f"no model is named {name!r}: fit it, or see recsql.models")
+        raise unknown_model(name)
     model = found.row(0, named=True)
     model["options"] = json.loads(model["options"])
     cautions = _changes_since_fit(con, model)

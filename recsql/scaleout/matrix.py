@@ -114,7 +114,8 @@ def _read_shard(partition: Path, start: int, stop: int, n_columns: int) -> Shard
 
 
 def _save_transposed(hand: list[Shard], n_columns: int, folder: Path) -> list[Path]:
-    arrays = transpose(hand, n_columns)[1:]
+    block = transpose(hand, n_columns)
+    arrays: list[Any] = [block.indptr, block.columns, block.values]
     files = [parcels.new_path(folder).with_suffix(".npy") for _ in arrays]
     for file, array in zip(files, arrays, strict=True):
         np.save(file, array)

@@ -13,11 +13,12 @@ from duckdb import DuckDBPyConnection as Connection
 import recsql
 from recsql import database, schema
 from recsql.database import Database
-from recsql.errors import DatabaseError, ModelError, OptionError
+from recsql.errors import DatabaseError, ModelError
 from recsql.fitting import storing
 from recsql.fitting.pipeline import FEWEST_TO_TUNE, held_out_share
 from recsql.fitting.reading import numbering, read_training
 from recsql.fitting.settings import PREDICTORS, FitOptions, Settings, predictor_options
+from recsql.fitting.stored import check_name, for_any_predictor, stored_options
 from recsql.fitting.unrated import with_borrowed_biases
 from recsql.footprint import array_bytes
 from recsql.options import Options, option
@@ -25,7 +26,7 @@ from recsql.progress import log
 from recsql.resources import Resources, check_memory, limited
 from recsql.searching.bench import METRICS, Bench, Trainer, Trial, held_out_errors
 from recsql.searching.space import checked_space, usual_space
-from recsql.searching.walk import Changes, Space
+from recsql.searching.walk import Space
 from recsql.training import Training
 
 _TYPES = {int: pl.Int64, float: pl.Float64, str: pl.String, bool: pl.Boolean}
@@ -64,12 +65,11 @@ def search(
         SearchOptions(predictor, trials, metric, fit),
         Resources(threads, memory_limit),
     )
-    if not isinstance(model, str) or not model.strip():
-        raise OptionError(f"model must be a name, not {model!r}")
+    check_name(model)
     options |= {"predictor": predictor, "seed": seed}
     with database.reading(db) as con, limited(con, resources):
-        stored = _stored_options(con, model)
-        base = {f.name: stored[f.name] for f in fields(FitOptions) if f.name in stored} | options
+        stored = stored_options(con, model)
+        base = for_any_predictor(stored) | options
         settings = Settings.parse(base)
         space = None if space is None else checked_space(space, base)
         check_memory(con, resources, array_bytes(con, settings))
@@ -95,11 +95,6 @@ def search(
     else:
         log.info("To fit the best: %s", _command(db, model, best))
     return result
-
-
-def _stored_options(con: Connection, model: str) -> Changes:
-    found = con.execute("SELECT options FROM recsql.model_info WHERE model = ?", [model]).fetchall()
-    return json.loads(found[0][0]) if found else {}
 
 
 def _split(data: Training) -> Training:

@@ -21,12 +21,12 @@ from duckdb.func import FunctionNullHandling, PythonUDFType
 
 from recsql import sqlfiles
 from recsql.arrays import Flags, Floats, Ints, Longs, Neighbours, Triples
-from recsql.database import scalar
 from recsql.errors import InputError, OptionError
 from recsql.kernels.sparse import has_repeats
 from recsql.options import option
 from recsql.predictors import cmf
 from recsql.training import Scale, Training, local_matrices
+from recsql.udfs import is_registered
 
 NAME = "recsql_cmf_train"
 _EDGES = "STRUCT(a BIGINT, b BIGINT, similarity FLOAT)[]"
@@ -40,8 +40,7 @@ class _Settings(cmf.Options):
 
 def register(con: Connection) -> None:
     """Offer the function to the connection's database, and the macro to the connection."""
-    known = "SELECT count(*) FROM duckdb_functions() WHERE function_name = ?"
-    if not scalar(con, known, [NAME]):
+    if not is_registered(con, NAME):
         parameters = ["BIGINT[]", "BIGINT[]", "FLOAT[]", _EDGES, _EDGES, "VARCHAR"]
         con.create_function(
             NAME,

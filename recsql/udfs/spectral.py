@@ -20,12 +20,12 @@ from duckdb import DuckDBPyConnection as Connection
 from duckdb.func import PythonUDFType
 
 from recsql.arrays import Floats, Ints, Longs, Shard
-from recsql.database import scalar
 from recsql.errors import InputError, OptionError
 from recsql.kernels.product import multiply
 from recsql.kernels.sparse import group_rows
 from recsql.lowrank import truncated_svd
 from recsql.matrix import transpose
+from recsql.udfs import is_registered
 
 NAME = "recsql_spectral_embedding"
 MAX_DIMENSIONS = 1000
@@ -34,7 +34,7 @@ POWER_STEPS = 8
 
 def register(con: Connection) -> None:
     """Offer the function to SQL on this connection's database, unless it is there already."""
-    if not _is_registered(con):
+    if not is_registered(con, NAME):
         con.create_function(
             NAME,
             _embed_batch,
@@ -53,8 +53,9 @@ def embed(con: Connection, graph: Shard, dimensions: int, seed: int) -> Floats:
     call = FunctionExpression(NAME, *map(ColumnExpression, arguments.column_names))
     # A function that is registered in a transaction is lost by a rollback, and its name stays
     # taken. A cursor has no part in the caller's transaction.
-    with nullcontext(con) if _is_registered(con) else con.cursor() as caller:
-        register(caller)
+    with nullcontext(con) if is_registered(con, NAME) else con.cursor() as caller:
+        if caller is not con:
+            register(caller)
         points = caller.from_arrow(arguments).select(call).to_arrow_table()[0][0].values
     coordinates = np.zeros((graph.n_rows, dimensions), np.float32)
     flat = points.field("coordinates").flatten().to_numpy()
@@ -67,11 +68,6 @@ def degree_scale(nodes: Ints, weights: Floats, n_nodes: int) -> Floats:
     degrees = np.bincount(nodes, np.abs(weights), n_nodes)
     mean = degrees.sum() / np.count_nonzero(degrees) if degrees.any() else 1.0
     return ((degrees + mean) ** -0.5).astype(np.float32)
-
-
-def _is_registered(con: Connection) -> bool:
-    query = "SELECT count(*) > 0 FROM duckdb_functions() WHERE function_name = ?"
-    return scalar(con, query, [NAME])
 
 
 def _embed_batch(

@@ -7,10 +7,10 @@ from recsql.clustering import METHODS, cluster_users, embedding
 from recsql.errors import OptionError
 from recsql.parallel import limit_threads
 from recsql.udfs import spectral
-from tests.planted import taste_groups, training_of
+from tests.planted import planted_groups, training_of
 from tests.sql.test_similarity import connection_with
 
-ROWS, GROUP = taste_groups([150, 100, 50])
+ROWS, GROUP = planted_groups([150, 100, 50])
 DATA = training_of(ROWS)
 AWKWARD = {
     "one rating": [(0, 0, 3)],
@@ -48,7 +48,7 @@ def agreement(labels, group):
     ],
 )
 def test_planted_groups_and_their_number_are_found(con, method, sizes, settings, least):
-    rows, group = taste_groups(sizes, **settings)
+    rows, group = planted_groups(sizes, **settings)
     labels = cluster_users(con, training_of(rows), method, "auto").labels
     assert labels.max() + 1 == len(sizes)
     assert agreement(labels, group) >= least
@@ -56,13 +56,13 @@ def test_planted_groups_and_their_number_are_found(con, method, sizes, settings,
 
 @pytest.mark.parametrize("form", ["strong", "paper"])
 def test_purchases_are_grouped_by_what_was_picked(con, form):
-    rows, group = taste_groups([100] * 3, picking=1.0)
+    rows, group = planted_groups([100] * 3, picking=1.0)
     data = training_of([(user, item, 1) for user, item, _ in rows], scale=None)
     assert agreement(cluster_users(con, data, "spectral", 3, form).labels, group) > 0.95
 
 
 def test_rating_groups_win_over_interests_that_cut_across_them(con):
-    rows, _ = taste_groups([100] * 6, each=40, rating=0, picking=1.5)
+    rows, _ = planted_groups([100] * 6, each=40, rating=0, picking=1.5)
     rng = np.random.default_rng(1)
     group, liking = rng.integers(2, size=600), rng.choice([-0.7, 0.7], (2, 200))
     rows[:, 2] += liking[group[rows[:, 0].astype(int)], rows[:, 1].astype(int)]
@@ -81,12 +81,12 @@ def test_groups_that_also_differ_in_how_much_they_rate_are_found(con, shift, opp
 
 
 def test_busy_users_are_not_a_taste_group(con):
-    rows, _ = taste_groups([1500], n_items=100, each=64, rating=0)
+    rows, _ = planted_groups([1500], n_items=100, each=64, rating=0)
     assert not cluster_users(con, training_of(rows)).labels.any()
 
 
 def test_disconnected_users_are_told_apart(con):
-    rows, _ = taste_groups([60], n_items=40, each=15)
+    rows, _ = planted_groups([60], n_items=40, each=15)
     data = training_of(np.vstack([rows + np.array([60 * part, 40 * part, 0]) for part in range(3)]))
     assert agreement(cluster_users(con, data, "spectral", 3).labels, np.arange(180) // 60) == 1
 

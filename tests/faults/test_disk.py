@@ -17,7 +17,11 @@ AS_A_USER = UNPRIVILEGED if os.geteuid() == 0 else []
 
 
 def files_up_to(size):
-    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+    return {
+        "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+        # Python would cut a bytecode file short, and then fail on it in every later test.
+        "env": os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+    }
 
 
 @pytest.mark.parametrize(

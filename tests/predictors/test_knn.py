@@ -3,9 +3,9 @@ import pytest
 
 from recsql.errors import OptionError
 from recsql.predictors import knn
-from tests.planted import taste_groups, training_of
+from tests.planted import planted_groups, training_of
 
-ROWS, GROUP = taste_groups([100, 100], n_items=120)
+ROWS, GROUP = planted_groups([100, 100], n_items=120)
 
 
 def test_a_users_neighbours_share_their_taste():

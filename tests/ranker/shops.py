@@ -2,18 +2,16 @@
 
 import numpy as np
 
-from recsql.arrays import Triples
+from recsql.arrays import joined
 from recsql.ranker import shortlist
-from recsql.training import Scale, Training, local_matrices
-
-STARS = Scale(1, 5, 4)
+from tests.planted import STARS, training_of
 
 
 def training(table, scale=STARS):
     table = np.asarray(table, np.float32)
-    users, items = (side.astype(np.int32) for side in table.nonzero())
-    values = table[users, items] if scale else np.ones(len(users), np.float32)
-    return Training(*local_matrices(Triples(users, items, values), *table.shape), scale)
+    users, items = table.nonzero()
+    values = table[users, items] if scale else np.ones(len(users))
+    return training_of(np.column_stack([users, items, values]), scale, table.shape)
 
 
 def planted(n_users, n_items, groups=5, own=0.2, other=0.01, seed=0):
@@ -43,4 +41,4 @@ def relevance(table, ranker):
 
 def lists(data, ranker, size):
     parts = data.by_user.map(shortlist, ranker, data.scale.liked_from if data.scale else 0, size)
-    return [np.concatenate(column) for column in zip(*parts, strict=True)]
+    return joined(parts)

@@ -6,7 +6,8 @@ import pytest
 from recsql.parallel import limit_threads
 from recsql.ranker import overlaps, train
 from recsql.ranker.settings import by_rule
-from tests.ranker.shops import STARS, link_tables, lists, planted, relevance, training
+from tests.planted import STARS
+from tests.ranker.shops import link_tables, lists, planted, relevance, training
 
 EIGHT_RATINGS = [[5, 3, 0, 0], [4, 2, 5, 0], [0, 1, 4, 2]]
 TABLES = {

@@ -10,9 +10,6 @@ import pytest
 import recsql
 
 ALL_CHARTS = {"heat-map", "frontier", "cluster-map", "distances", "training-curves"}
-BASE_RATINGS = pl.DataFrame(
-    {"user_id": list("aabbbccc"), "item_id": list("xyxyzyzw"), "rating": [5, 3, 4, 2, 5, 1, 4, 2]}
-)
 # Short enough to be shown whole. Each would add an element, or set `hit`, if it were obeyed.
 HOSTILE_TITLE = '<a href="x">%{x}&lt;</a></script><script>hit=1</script>'
 HOSTILE_USER = "<img src=x onerror=hit=1><b>"

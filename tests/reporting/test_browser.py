@@ -3,10 +3,10 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from recsql.reporting import report
+from tests.generated import BASE, frame
 from tests.reporting.browser import browser_fixture  # noqa: F401
 from tests.reporting.shops import (  # noqa: F401
     ALL_CHARTS,
-    BASE_RATINGS,
     HOSTILE_TITLE,
     HOSTILE_USER,
     MODEL,
@@ -62,7 +62,7 @@ def test_every_chart_is_drawn_and_hostile_text_stays_text(browser, shop, tmp_pat
 
 
 def test_eight_ratings_draw_what_they_can(browser, tmp_path):
-    with fitted(BASE_RATINGS, predictor="bias") as con:
+    with fitted(frame(BASE), predictor="bias") as con:
         path = report(con, tmp_path / "out.html").path
     with opened(browser, path) as page:
         check_drawn(page, {"cluster-map", "distances"})

@@ -11,7 +11,8 @@ import pytest
 
 import recsql
 from recsql.reporting import contents, report
-from tests.reporting.shops import ALL_CHARTS, BASE_RATINGS, MODEL, fitted, ratings, shop_fixture  # noqa: F401
+from tests.generated import BASE, frame
+from tests.reporting.shops import ALL_CHARTS, MODEL, fitted, ratings, shop_fixture  # noqa: F401
 
 
 def charts(page):
@@ -43,7 +44,7 @@ def test_purchases_have_lists_and_clusters_but_no_gate():
     assert "RMSE" not in words(page)
 
 
-@pytest.mark.parametrize("rows", [BASE_RATINGS, BASE_RATINGS[:1]])
+@pytest.mark.parametrize("rows", [frame(BASE), frame(BASE)[:1]])
 def test_a_handful_of_ratings_gives_a_report_but_no_verdict(rows):
     with fitted(rows) as con:
         page = report(con)
@@ -80,10 +81,10 @@ def test_every_stored_evaluation_is_shown_and_the_ordinary_one_leads():
 
 
 def test_changes_since_the_fit_are_named():
-    with fitted(BASE_RATINGS, predictor="bias") as con:
+    with fitted(frame(BASE), predictor="bias") as con:
         assert "since the fit" not in words(report(con))
         con.execute("UPDATE recsql.thresholds SET alpha = 4.75")
-        recsql.load(con, ratings=BASE_RATINGS.head(1).with_columns(rating=1), append=True)
+        recsql.load(con, ratings=frame(BASE).head(1).with_columns(rating=1), append=True)
         text = words(report(con))
     assert "ratings have changed since the fit" in text
     assert "thresholds have been changed" in text and "α = 4.75" in text

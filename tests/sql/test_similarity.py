@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from recsql.sqlfiles import SQL_ROOT, script
-from tests.planted import taste_groups
+from tests.planted import planted_groups
 from tests.stockcli import VERSIONS, binary
 
 WORKED = 0.9607689228305227
@@ -50,7 +50,7 @@ def test_user_pcc(rows, expected):
 
 @pytest.mark.parametrize(("macro", "column"), [("user_pcc", 0), ("item_pcc", 1)])
 def test_every_pair_equals_numpy(macro, column):
-    rows, _ = taste_groups([15, 15], n_items=25, each=8)
+    rows, _ = planted_groups([15, 15], n_items=25, each=8)
     table = np.full((30, 30), np.nan)
     table[rows[:, column].astype(int), rows[:, 1 - column].astype(int)] = rows[:, 2]
     expected = []

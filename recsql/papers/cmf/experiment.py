@@ -16,7 +16,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
 import recsql
-from recsql.arrays import Flags, Triples
+from recsql.arrays import Flags, Triples, joined
 from recsql.fitting.reading import read_training
 from recsql.fitting.settings import Settings
 from recsql.kernels.sparse import drawn
@@ -56,7 +56,7 @@ def measure(folder: Path, dataset: Dataset, sizes: Sequence[int], plan: Plan) ->
 def folds(whole: Training, dataset: Dataset) -> Iterator[tuple[Training, Triples]]:
     """Each fold's training data and test ratings."""
     parts = [(shard.rows(), shard.columns, shard.values) for shard in whole.by_user.shards()]
-    ratings = Triples(*map(np.concatenate, zip(*parts, strict=True)))
+    ratings = Triples(*joined(parts))
     by_rating = dataset.dealt == "ratings"
     key = np.arange(whole.n_ratings) if by_rating else getattr(ratings, dataset.dealt)
     fold_of = np.random.default_rng(whole.seed).permutation(int(key.max()) + 1)[key] % FOLDS

@@ -1,12 +1,14 @@
 """The Gibbs sampler over both sides."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from recsql.arrays import Floats, Shard, Triples
+from recsql.arrays import Floats, Shard, Triples, joined
 from recsql.kernels.sparse import drawn
 from recsql.lowrank import pattern_svd
 from recsql.parallel import thread_map
-from recsql.predictors.bayes_cmf.features import describe
+from recsql.predictors.bayes_cmf.features import describe, embedding_of
 from recsql.predictors.bayes_cmf.levels import Levels, improved_cuts
 from recsql.predictors.bayes_cmf.population import Draw, Population, numbering
 from recsql.predictors.bayes_cmf.prior import Prior, expected_variances
@@ -21,27 +23,39 @@ LEAST_GAIN = 1.01
 STEADYING = 200  # imagined ratings with noise of variance 1
 
 
+class Start(NamedTuple):
+    """What one side of a chain hands on to the next chain."""
+
+    draw: Draw
+    embedding: Floats | None  # of the attributes, which do not change between rounds
+
+
 class Chain:
-    """Starts from the last draws of an earlier chain, or else from random vectors."""
+    """Starts where an earlier chain stopped, or else from random vectors."""
 
     def __init__(
-        self, data: Training, levels: Levels, size: int, start: tuple[Draw, Draw] | None
+        self, data: Training, levels: Levels, size: int, starts: list[Start] | None
     ) -> None:
         matrices = (data.by_user, data.by_item)
         rank = min(MAX_PATTERN_RANK, int(data.n_ratings**0.5 / 2) + 1)
         patterns = pattern_svd(*matrices, PATTERN_DAMPING, rank, data.seed)
         attributes = (data.attributes("user"), data.attributes("item"))
         self.used_attributes = any(table is not None for table in attributes)
-        self.sides = []
+        self.sides, self._embeddings = [], []
         for side in (0, 1):
-            random = np.random.default_rng([data.seed, side, start is None])
+            random = np.random.default_rng([data.seed, side, starts is None])
             own, other = matrices[side], matrices[1 - side]
-            features = describe(own.counts, patterns[side], attributes[side], data.seed)
-            first = start[side] if start else _random_draw(own.n_rows, size, random)
+            if starts:
+                first, embedding = starts[side]
+            else:
+                first = _random_draw(own.n_rows, size, random)
+                embedding = embedding_of(attributes[side], data.seed)
+            features = describe(own.counts, patterns[side], attributes[side], embedding)
+            self._embeddings.append(embedding)
             self.sides.append(Population(own, other, levels, Prior(features, size, random), first))
 
         parts = data.by_user.map(_sampled, SAMPLE / data.n_ratings, data.seed + 1)
-        self.sample = Triples(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+        self.sample = Triples(*joined(parts))
         self._sample_users = numbering(data.by_user)[self.sample.users]
         self._sample_items = numbering(data.by_item)[self.sample.items]
         self._sample_levels = levels.number(self.sample.values)
@@ -60,6 +74,9 @@ class Chain:
         self.sweeps += 1
         if self.sweeps > SWEEPS_BEFORE_GAIN:
             self._magnify(((self._n_ratings + STEADYING) / (squared_noise + STEADYING)) ** 0.5)
+
+    def handed_on(self) -> list[Start]:
+        return list(map(Start, [side.last_draw() for side in self.sides], self._embeddings))
 
     def _magnify(self, gain: float) -> None:
         """Scale everything up if the noise is clearly below its variance of 1.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from recsql.arrays import Doubles, Floats, Longs, Shard
+from recsql.arrays import Doubles, Floats, Longs, Shard, joined
 from recsql.matrix import Matrix
 from recsql.predictors.fitted import Curve
 
@@ -25,7 +25,7 @@ class Levels:
     @classmethod
     def of(cls, matrix: Matrix) -> "Levels":
         """A level per distinct rating. Too many are pooled into narrow levels of few ratings."""
-        ratings, counts = (np.concatenate(part) for part in zip(*matrix.map(_tally), strict=True))
+        ratings, counts = joined(matrix.map(_tally))
         ratings, place = np.unique(ratings, return_inverse=True)
         shares = np.bincount(place, counts) / counts.sum()
         first = np.arange(len(ratings))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from recsql.arrays import Doubles, Floats, Ints, Longs, Shard, aligned_zeros
+from recsql.arrays import Doubles, Floats, Ints, Longs, Shard, aligned_zeros, joined
 from recsql.kernels.gibbs import redraw_rows
 from recsql.kernels.lanes import WIDTH
 from recsql.matrix import Matrix
@@ -56,7 +56,7 @@ class Population:
         limits = edges(cuts).astype(np.float32)
         others = (other._design_in(basis), other.vectors[:, 0].copy(), other.scales)
         parts = self._matrix.map(_redraw_shard, basis, dual, *others, limits, RELAXATION, each=each)
-        self.vectors, self._means, errors = map(np.concatenate, zip(*parts, strict=True))
+        self.vectors, self._means, errors = joined(parts)
 
         squared_noise = np.sum(errors * self.scales**2, dtype=np.float64)
         # The prior grows with the evidence. Weighing noisy rows down in full fits the likelihood

@@ -10,9 +10,8 @@ from recsql import options as base
 from recsql.arrays import Floats, Triples
 from recsql.parallel import row_ranges
 from recsql.predictors.bayes_cmf.average import Average
-from recsql.predictors.bayes_cmf.chain import Chain
+from recsql.predictors.bayes_cmf.chain import Chain, Start
 from recsql.predictors.bayes_cmf.levels import Levels
-from recsql.predictors.bayes_cmf.population import Draw
 from recsql.predictors.bayes_cmf.unknown import SPARE_COLUMNS, centred
 from recsql.predictors.fitted import Curve, Fitted, Step
 from recsql.progress import steps
@@ -40,7 +39,8 @@ class Options(base.Options):
 
 
 class _State(NamedTuple):
-    draws: tuple[Draw, Draw]
+    starts: list[Start]
+    size: int
     deviation: float
 
 
@@ -55,7 +55,7 @@ def train(data: Training, options: Options, previous: Fitted | None = None) -> F
 
 
 def _sample(data: Training, levels: Levels, options: Options, state: _State | None) -> Fitted:
-    size = state.draws[0].vectors.shape[1] if state else 1 + (options.factors or _factors(data))
+    size = state.size if state else 1 + (options.factors or _factors(data))
     rank = min(2 * size, MAX_COLUMNS) - SPARE_COLUMNS
     sweeps = options.sweeps or SWEEPS
     if data.held_out is not None:
@@ -63,7 +63,7 @@ def _sample(data: Training, levels: Levels, options: Options, state: _State | No
     held_out = data.held_out if data.held_out is not None and len(data.held_out.values) else None
     deviation = state.deviation if state else USUAL_DEVIATION
 
-    chain = Chain(data, levels, size, state.draws if state else None)
+    chain = Chain(data, levels, size, state.starts if state else None)
     for _ in steps(range(SETTLING if state else BURN_IN), "Burning in"):
         chain.sweep()
 
@@ -84,7 +84,6 @@ def _sample(data: Training, levels: Levels, options: Options, state: _State | No
     if held_out:
         deviation = _likeliest_deviation(average, levels, held_out)
     curve = levels.curve(average.cuts, deviation)
-    users, items = chain.sides
     return Fitted(
         average.offset,
         *average.biases,
@@ -92,7 +91,7 @@ def _sample(data: Training, levels: Levels, options: Options, state: _State | No
         curve=curve,
         used_attributes=chain.used_attributes,
         steps=[*history, step(average, curve)],
-        state=_State((users.last_draw(), items.last_draw()), deviation),
+        state=_State(chain.handed_on(), size, deviation),
     )
 
 
