@@ -14,7 +14,8 @@ from recsql.fitting.lists import shortlists
 from recsql.fitting.settings import FitOptions
 from recsql.sqlfiles import script
 
-SAMPLED_USERS = 500
+# A change that gains on the first sample must do so on the second too, since a fluke is costly.
+SAMPLED_USERS = (500, 4000)
 STANDARD_ERRORS = 2.0
 # Where picks say little about liking, the chance of liking deserves more weight.
 STRONG_POWER = 2.0
@@ -35,13 +36,23 @@ def choose_ordering(
     scratch: Connection, model: str, first: Learnt, chance: Chance, options: FitOptions
 ) -> Ordering:
     """The usual ordering, with each change that raises nDCG@10 by more than noise."""
+    for users in SAMPLED_USERS:
+        best = _best_for_sample(scratch, model, first, chance, options, users)
+        if best == Ordering():
+            break
+    return best
+
+
+def _best_for_sample(
+    scratch: Connection, model: str, first: Learnt, chance: Chance, options: FitOptions, users: int
+) -> Ordering:
     best = Ordering()
     data, held_out = first.data, first.data.held_out
     assert data.scale is not None and held_out is not None and first.ranker is not None
     likes = held_out.values >= np.float32(data.scale.liked_from)
     likers = np.unique(held_out.users[likes & (data.by_user.counts[held_out.users] > 0)])
     sampled = np.zeros(data.n_users, bool)
-    sampled[np.random.default_rng(data.seed).permutation(likers)[:SAMPLED_USERS]] = True
+    sampled[np.random.default_rng(data.seed).permutation(likers)[:users]] = True
     likes &= sampled[held_out.users]
     liked = pa.table({"user_id": held_out.users[likes], "item_id": held_out.items[likes]})
     with registered(

@@ -93,7 +93,9 @@ def connected(scheduler: Any, shared_folder: Any) -> Iterator[Workers | None]:
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except (OSError, ValueError) as error:
             raise OptionError(f"no Dask worker answers at {scheduler}: {error}") from error
-        folder = stack.enter_context(TemporaryDirectory(prefix="recsql-", dir=shared_folder))
+        # After an interrupt, a worker may still be writing there.
+        scratch = TemporaryDirectory("", "recsql-", shared_folder, ignore_cleanup_errors=True)
+        folder = stack.enter_context(scratch)
         workers = Workers(client, Path(folder).absolute())
         if not all(client.run(_sees, workers.folder).values()):
             raise OptionError(

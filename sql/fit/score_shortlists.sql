@@ -1,4 +1,4 @@
-CREATE TEMP TABLE estimates AS
+CREATE OR REPLACE TEMP TABLE estimates AS
 WITH
 request AS (FROM recsql._request($model, NULL)),
 pairs AS (FROM shortlists)

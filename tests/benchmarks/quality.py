@@ -10,9 +10,13 @@ from tests.benchmarks.measuring import measured, ndcg, peer, rmse, warm_up
 
 
 def ours(split, **options):
-    con = split.load(duckdb.connect())
+    con = _loaded(split)
     recsql.fit(con, **options)
     return _results(con, split)
+
+
+def _loaded(split):
+    return split.load(duckdb.connect().execute("SET enable_progress_bar = false"))
 
 
 def _results(con, split):
@@ -23,7 +27,7 @@ def _results(con, split):
 def beside_peers(make_split, rating_peers=("cmfrec", "myfm")):
     warm_up(["bayes_cmf"])
     split = make_split()
-    con = split.load(duckdb.connect())
+    con = _loaded(split)
     with measured() as took:
         recsql.fit(con)
     error, lists = _results(con, split)

@@ -1,16 +1,21 @@
 """A real scheduler and worker processes, on loopback."""
 
+import operator
 import os
 import signal
 
 import duckdb
+import numpy as np
 import polars as pl
 import pytest
 from distributed import Client, LocalCluster, SchedulerPlugin
 from polars.testing import assert_frame_equal
 
 import recsql
+from recsql.fitting.reading import numbering, read_training
 from recsql.fitting.settings import PREDICTORS
+from recsql.neighbours import pearson_neighbours
+from recsql.scaleout import connected, matrix
 from tests.generated import taste_groups
 
 RATINGS = taste_groups(users=1500, items=250, density=0.25)  # enough for two shards
@@ -52,6 +57,20 @@ def test_a_cluster_fits_the_same_model(client, con, predictor, tmp_path):
     now = client.run(lambda dask_worker: dask_worker.state.executed_count)
     assert all(now[worker] > finished[worker] for worker in finished)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("bounds", [[0, 1510], [0, 7, 7, 400, 900, 1510]])
+def test_hands_of_any_size_give_the_shards_in_order(client, con, bounds, monkeypatch):
+    monkeypatch.setattr(matrix, "shard_bounds", lambda counts: np.minimum(bounds, len(counts)))
+    with connected(client, None) as workers, numbering(con):
+        here, there = (read_training(con, None, 0, w).by_user for w in (None, workers))
+        files = sorted(workers.folder.iterdir())
+        firsts = there.map(operator.getitem, each=[(0,)] * (len(bounds) - 1))
+        shards = list(there.shards())
+        assert sorted(workers.folder.iterdir()) == files, "a step leaves no files behind"
+        found = pearson_neighbours(there, 5)
+    assert firsts == [shard.first for shard in shards] == bounds[:-1]
+    assert np.array_equal(found.index, pearson_neighbours(here, 5).index)
 
 
 def test_folds_run_on_the_cluster(client, con):

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 import recsql
+from recsql.fitting import ordering
 from tests.generated import fitted, live, taste_groups
 from tests.stockcli import VERSIONS, run_sql
 
@@ -202,6 +203,16 @@ def test_the_gate_does_not_bury_the_few_items_that_people_pick():
     assert_frame_equal(recsql.recommend(con, n=12), lists.filter(pl.col("rank") <= 12))
     pages = lists.group_by("user_id", (pl.col("rank") - 1) // 10).agg(pl.col("reason") == "fill")
     assert all(fills.is_sorted() for fills in pages["reason"])
+
+
+@pytest.mark.parametrize(("lucky", "power"), [((500,), 0.5), ((500, 4000), 2.0)])
+def test_another_ordering_must_gain_on_both_samples(monkeypatch, lucky, power):
+    def best_for_sample(*arguments):
+        return ordering.Ordering(2.0) if arguments[-1] in lucky else ordering.Ordering()
+
+    monkeypatch.setattr(ordering, "_best_for_sample", best_for_sample)
+    con = fitted(RATINGS, predictor="bias")
+    assert con.sql("SELECT chance_power FROM recsql.model_info").fetchall() == [(power,)]
 
 
 def test_knn_votes_outlast_another_fit_a_load_and_a_publish(tmp_path):
