@@ -1,12 +1,14 @@
-"""How much memory the arrays of a fit take at their peak. The constants follow measured fits."""
+"""How much memory a fit takes at its peak. The constants follow measured fits."""
 
 import numpy as np
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.database import record
+from recsql.fitting.lists import PAIRS_PER_QUERY
 from recsql.fitting.settings import Settings
 from recsql.predictors import knn
 from recsql.ranker.overlaps import most_rated
+from recsql.resources import LEAST_FOR_DUCKDB, Footprint
 from recsql.sqlfiles import script
 
 PER_RATING = 90
@@ -18,27 +20,46 @@ PER_HEAD_PAIR = 26
 PER_CANDIDATE = 30
 PER_MEMBERSHIP = 16
 
+DUCKDB_PER_RATING = 8
+DUCKDB_PER_FACTOR = 20
+DUCKDB_PER_VOTED_PAIR = 300
+DUCKDB_PER_VOTING_RATING = 60  # user neighbours look their ratings up in one hash table
 
-def array_bytes(con: Connection, settings: Settings, *, holds_ratings: bool = True) -> int:
-    """What stays for the whole fit, plus the most that any one stage adds to it.
+
+def footprint(con: Connection, settings: Settings, *, holds_ratings: bool = True) -> Footprint:
+    """The arrays are what stays for the whole fit, plus the most that any one stage adds to it.
 
     On a cluster, the workers hold the ratings, and this process all the rest.
     """
     sizes = record(con, script("management/sizes"))
     if sizes["item_counts"] is None:
-        return 0
+        return Footprint(0, LEAST_FOR_DUCKDB)
     counts, users, items = np.array(sizes["item_counts"]), sizes["users"], sizes["items"]
     options = settings.fit
-    length = min(max(options.candidates, options.stored), items)
+    candidates = sizes["raters"] * min(max(options.candidates, options.stored), items)
     clusters = options.clusters if isinstance(options.clusters, int) else 0
     stages = (
         _predictor_bytes(settings, users, items),
         PER_MEMBERSHIP * users * min(clusters, users),
         PER_HEAD_PAIR * len(most_rated(counts)) ** 2,
-        PER_CANDIDATE * sizes["raters"] * length,
+        PER_CANDIDATE * candidates,
     )
-    ratings = int(counts.sum()) if holds_ratings else 0
-    return PER_RATING * ratings + PER_ROW * (users + items) + max(stages)
+    ratings = int(counts.sum())
+    arrays = PER_RATING * ratings * holds_ratings + PER_ROW * (users + items) + max(stages)
+    joins = DUCKDB_PER_RATING * ratings + _join_bytes(settings, users + items, ratings, candidates)
+    return Footprint(arrays, LEAST_FOR_DUCKDB + joins)
+
+
+def _join_bytes(settings: Settings, rows: int, ratings: int, candidates: int) -> int:
+    """What DuckDB holds in memory to predict one batch of pairs."""
+    predictor = settings.fit.predictor
+    if predictor in PER_FACTOR:
+        return DUCKDB_PER_FACTOR * rows * (settings.as_dict()["factors"] or USUAL_FACTORS)
+    if predictor == "bias":
+        return 0
+    voting = ratings if predictor == "user_knn" else 0
+    pairs = min(candidates, PAIRS_PER_QUERY)
+    return DUCKDB_PER_VOTED_PAIR * pairs + DUCKDB_PER_VOTING_RATING * voting
 
 
 def _predictor_bytes(settings: Settings, users: int, items: int) -> int:

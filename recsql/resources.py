@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 import duckdb
 import psutil
@@ -30,6 +30,13 @@ RESERVED_ADDRESSES = 800 * MB
 _SETTINGS = (
     "SELECT current_setting('threads') AS threads, current_setting('memory_limit') AS memory_limit"
 )
+
+
+class Footprint(NamedTuple):
+    """The bytes of a job's arrays, and the least that DuckDB needs beside them."""
+
+    arrays: int
+    duckdb: int
 
 
 @dataclass(frozen=True)
@@ -64,12 +71,12 @@ def limited(con: Connection, resources: Resources) -> Iterator[None]:
         yield
 
 
-def check_memory(con: Connection, resources: Resources, arrays: int) -> None:
-    """Refuse a job whose `arrays` bytes cannot fit, and hold DuckDB to what they leave.
+def check_memory(con: Connection, resources: Resources, job: Footprint) -> None:
+    """Refuse a job that cannot fit, and hold DuckDB to what the arrays leave.
 
     It is called within `limited`, which gives the connection its own limit back.
     """
-    needed, room = arrays + LEAST_FOR_DUCKDB, free_memory()
+    needed, room = job.arrays + job.duckdb, free_memory()
     if needed > room:
         obstacle = f"this process can get only {_size(room)}"
         raise _too_large(needed, obstacle, "free some, raise any cap such as `ulimit -v`")
@@ -78,7 +85,7 @@ def check_memory(con: Connection, resources: Resources, arrays: int) -> None:
         if needed > limit:
             raise _too_large(needed, f"memory_limit is {resources.memory_limit}", "raise it")
         room = min(room, limit - RUNTIME)
-    share = max(room - arrays, LEAST_FOR_DUCKDB)
+    share = max(room - job.arrays, job.duckdb)
     if share < _duckdb_bytes(con):
         _set_memory(con, share)
 

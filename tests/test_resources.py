@@ -10,7 +10,7 @@ import pytest
 import recsql
 from recsql.errors import LimitError, OptionError
 from recsql.faults import explained
-from recsql.resources import MB, RUNTIME, Resources, check_memory, limited
+from recsql.resources import MB, RUNTIME, Footprint, Resources, check_memory, limited
 from tests.faults.harness import PIPES, refusal, run
 from tests.generated import taste_groups
 
@@ -66,11 +66,12 @@ def test_a_connection_gets_its_own_limits_back(fails):
     assert con.sql(SETTINGS).fetchall() == before
 
 
-def test_duckdb_gets_what_the_arrays_leave():
+@pytest.mark.parametrize(("least", "share"), [(150, "200.0 MiB"), (300, "300.0 MiB")])
+def test_duckdb_gets_what_the_arrays_leave_or_the_least_it_needs(least, share):
     con, resources = duckdb.connect(), Resources(memory_limit="1GB")
     with limited(con, resources):
-        check_memory(con, resources, 1000 * MB - RUNTIME - 200 * 2**20)
-        assert con.sql(SETTINGS).fetchall()[0][1] == "200.0 MiB"
+        check_memory(con, resources, Footprint(1000 * MB - RUNTIME - 200 * 2**20, least * 2**20))
+        assert con.sql(SETTINGS).fetchall()[0][1] == share
 
 
 @pytest.mark.parametrize("size", ["lots", "4", "", "-1GB", "200%"])
@@ -84,12 +85,14 @@ def test_a_fit_that_cannot_fit_the_limit_is_refused_with_an_estimate(folder):
         recsql.fit(folder / "wide.duckdb", memory_limit="1GB")
 
 
-def test_the_memory_that_a_fit_asks_for_is_enough(folder):
+@pytest.mark.parametrize(("predictor", "users"), [("bayes_cmf", 300), ("user_knn", 10_000)])
+def test_the_memory_that_a_fit_asks_for_is_enough(predictor, users, tmp_path):
+    db = tmp_path / "tight.duckdb"
+    recsql.load(db, ratings=taste_groups(users=users, items=130, density=0.2))
     with pytest.raises(LimitError) as refused:
-        recsql.fit(folder / "small.duckdb", memory_limit="1MB")
+        recsql.fit(db, predictor=predictor, memory_limit="1MB")
     asked = int(re.search(r"needs about (\d+) MB", str(refused.value))[1]) + 1
-    report = recsql.fit(folder / "small.duckdb", "tight", memory_limit=f"{asked}MB")
-    assert report.users == 300
+    assert recsql.fit(db, predictor=predictor, memory_limit=f"{asked}MB").users == users
 
 
 def test_absurd_options_are_refused_under_a_memory_cap(folder):

@@ -21,7 +21,7 @@ from recsql.fitting import storing
 from recsql.fitting.reading import default_liked_from
 from recsql.fitting.settings import Settings
 from recsql.fitting.stored import for_any_predictor, stored_options
-from recsql.footprint import array_bytes
+from recsql.footprint import footprint
 from recsql.progress import log, steps
 from recsql.resources import Resources, check_memory, current_limits, limited
 from recsql.scaleout import Workers, connected
@@ -64,7 +64,7 @@ def evaluate(
         if not stored and model != "default":  # the default model need not exist yet
             raise unknown_model(model)
         settings = fold_settings(con, changed_options(stored, options), plan)
-        check_memory(con, resources, array_bytes(con, settings, holds_ratings=workers is None))
+        check_memory(con, resources, footprint(con, settings, holds_ratings=workers is None))
         parent = workers.folder if workers else None
         with exported(con, plan, settings.fit.seed, test, parent) as folder:
             folds = range(plan.folds if plan.split == "kfold" and test is None else 1)

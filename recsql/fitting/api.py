@@ -10,7 +10,7 @@ from recsql.database import Database, record
 from recsql.fitting.pipeline import fit_model
 from recsql.fitting.settings import FitOptions, Settings
 from recsql.fitting.stored import check_name
-from recsql.footprint import array_bytes
+from recsql.footprint import footprint
 from recsql.resources import Resources, check_memory, limited
 from recsql.scaleout import connected
 from recsql.sqlfiles import script
@@ -90,7 +90,7 @@ def fit(
         limited(con, resources),
     ):
         schema.install(con)
-        check_memory(con, resources, array_bytes(con, settings, holds_ratings=workers is None))
+        check_memory(con, resources, footprint(con, settings, holds_ratings=workers is None))
         describe_columns(con)
         fit_model(con, model, settings, workers=workers)
         summary = record(con, script("fit/summary"), {"model": model})

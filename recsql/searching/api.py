@@ -20,7 +20,7 @@ from recsql.fitting.reading import numbering, read_training
 from recsql.fitting.settings import PREDICTORS, FitOptions, Settings, predictor_options
 from recsql.fitting.stored import check_name, for_any_predictor, stored_options
 from recsql.fitting.unrated import with_borrowed_biases
-from recsql.footprint import array_bytes
+from recsql.footprint import footprint
 from recsql.options import Options, option
 from recsql.progress import log
 from recsql.resources import Resources, check_memory, limited
@@ -72,7 +72,7 @@ def search(
         base = for_any_predictor(stored) | options
         settings = Settings.parse(base)
         space = None if space is None else checked_space(space, base)
-        check_memory(con, resources, array_bytes(con, settings))
+        check_memory(con, resources, footprint(con, settings))
         with numbering(con):
             data = _split(read_training(con, settings.fit.liked_from, seed))
             bench = Bench(base, partial(_measure, con, data, Trainer(data), resources), metric)
@@ -109,7 +109,7 @@ def _split(data: Training) -> Training:
 def _measure(
     con: Connection, data: Training, trainer: Trainer, resources: Resources, settings: Settings
 ) -> dict[str, float]:
-    check_memory(con, resources, array_bytes(con, settings, holds_ratings=False))
+    check_memory(con, resources, footprint(con, settings, holds_ratings=False))
     return held_out_errors(con, data, with_borrowed_biases(trainer.train(data, settings), data))
 
 

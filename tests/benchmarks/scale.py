@@ -10,7 +10,7 @@ import duckdb
 import recsql
 from recsql.database import scalar
 from recsql.fitting.settings import PREDICTORS, Settings
-from recsql.footprint import array_bytes
+from recsql.footprint import footprint
 from recsql.progress import log
 from recsql.resources import RUNTIME
 from tests.benchmarks import inputs
@@ -84,7 +84,7 @@ def _fit_alone(db, predictor):
         recsql.fit(db, predictor=predictor)
     with duckdb.connect(db, read_only=True) as con:
         stage = scalar(con, "SELECT seconds FROM recsql.fit_stages WHERE stage = 'predictor'")
-        estimate = RUNTIME + array_bytes(con, Settings.parse({"predictor": predictor}))
+        estimate = RUNTIME + sum(footprint(con, Settings.parse({"predictor": predictor})))
     row = {"predictor": predictor, "s": took.seconds, "of which the predictor": stage}
     yield row | {"peak GB": took.gigabytes, "estimated GB": estimate / 1e9}
 
