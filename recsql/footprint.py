@@ -7,7 +7,7 @@ from recsql.database import record
 from recsql.fitting.lists import PAIRS_PER_QUERY
 from recsql.fitting.settings import Settings
 from recsql.predictors import knn
-from recsql.ranker.overlaps import most_rated
+from recsql.ranker.overlaps import most_pairs, most_rated
 from recsql.resources import LEAST_FOR_DUCKDB, Footprint
 from recsql.sqlfiles import script
 
@@ -17,6 +17,7 @@ PER_FACTOR = {"bayes_cmf": 50, "cmf": 12}
 USUAL_FACTORS = 32
 PER_NEIGHBOUR = 40
 PER_HEAD_PAIR = 26
+PER_SIMILAR_PAIR = 30
 PER_CANDIDATE = 30
 PER_MEMBERSHIP = 16
 
@@ -38,11 +39,12 @@ def footprint(con: Connection, settings: Settings, *, holds_ratings: bool = True
     options = settings.fit
     candidates = sizes["raters"] * min(max(options.candidates, options.stored), items)
     clusters = options.clusters if isinstance(options.clusters, int) else 0
+    links = PER_SIMILAR_PAIR * int(most_pairs(counts).sum())
     stages = (
         _predictor_bytes(settings, users, items),
         PER_MEMBERSHIP * users * min(clusters, users),
-        PER_HEAD_PAIR * len(most_rated(counts)) ** 2,
-        PER_CANDIDATE * candidates,
+        links + PER_HEAD_PAIR * len(most_rated(counts)) ** 2,
+        links + PER_CANDIDATE * candidates,
     )
     ratings = int(counts.sum())
     arrays = PER_RATING * ratings * holds_ratings + PER_ROW * (users + items) + max(stages)

@@ -86,6 +86,11 @@ def most_rated(counts: Longs) -> Ints:
     return order[: min(int(size), LARGEST_HEAD)].astype(np.int32)
 
 
+def most_pairs(counts: Longs) -> Longs:
+    """How many similar items are kept for items with that many ratings."""
+    return np.minimum(counts * FEWEST_PAIRS, MOST_PAIRS)
+
+
 def positions(chosen: Ints, n_items: int) -> Ints:
     """Each item's position in `chosen`, or -1."""
     position = np.full(n_items, -1, np.int32)
@@ -122,7 +127,7 @@ def _overlaps(
     head_row = positions(head[rows] - shard.first, shard.n_rows)
     dense = np.zeros((2, len(rows), len(head)), np.float32)
 
-    room = np.minimum(np.diff(shard.indptr) * FEWEST_PAIRS, MOST_PAIRS)
+    room = most_pairs(np.diff(shard.indptr))
     places = np.concatenate([[0], np.cumsum(room)])
     keys, overlap = np.zeros(places[-1], np.int64), np.zeros((2, places[-1]), np.float32)
     raters = _with_likes(shard, liked_from)
