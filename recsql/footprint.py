@@ -52,11 +52,15 @@ def footprint(con: Connection, settings: Settings, *, holds_ratings: bool = True
     return Footprint(arrays, LEAST_FOR_DUCKDB + joins)
 
 
+def _factors(settings: Settings) -> int:
+    return settings.as_dict()["factors"] or USUAL_FACTORS
+
+
 def _join_bytes(settings: Settings, rows: int, ratings: int, candidates: int) -> int:
     """What DuckDB holds in memory to predict one batch of pairs."""
     predictor = settings.fit.predictor
     if predictor in PER_FACTOR:
-        return DUCKDB_PER_FACTOR * rows * (settings.as_dict()["factors"] or USUAL_FACTORS)
+        return DUCKDB_PER_FACTOR * rows * _factors(settings)
     if predictor == "bias":
         return 0
     voting = ratings if predictor == "user_knn" else 0
@@ -67,7 +71,7 @@ def _join_bytes(settings: Settings, rows: int, ratings: int, candidates: int) ->
 def _predictor_bytes(settings: Settings, users: int, items: int) -> int:
     predictor, options = settings.fit.predictor, settings.as_dict()
     if predictor in PER_FACTOR:
-        factors, coupled = options["factors"] or USUAL_FACTORS, options.get("neighbours", 0)
+        factors, coupled = _factors(settings), options.get("neighbours", 0)
         return (users + items) * (PER_FACTOR[predictor] * factors + PER_NEIGHBOUR * coupled)
     if predictor == "bias":
         return 0
