@@ -14,7 +14,7 @@ from recsql.fitting.lists import shortlists
 from recsql.fitting.settings import FitOptions
 from recsql.sqlfiles import script
 
-# A change that gains on the first sample must do so on the second too, since a fluke is costly.
+# If any change gains on the first sample, the larger one decides, since a fluke is costly.
 SAMPLED_USERS = (500, 4000)
 STANDARD_ERRORS = 2.0
 # Where picks say little about liking, the chance of liking deserves more weight.
