@@ -1,55 +1,39 @@
 """A recommender that lives inside a DuckDB file."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
 from recsql.errors import RecsqlError
 
-if TYPE_CHECKING:
-    from recsql.erasure import erase_user
-    from recsql.evaluation.api import evaluate
-    from recsql.fitting.api import fit
-    from recsql.loading import load
-    from recsql.management import drop_model, models, uninstall
-    from recsql.publishing import publish
-    from recsql.reporting import report
-    from recsql.searching import search
-    from recsql.serving.lists import recommend, recommend_basket
-    from recsql.serving.lookups import best_users, explain, similar_items, similar_users
-    from recsql.serving.predictions import predict
-    from recsql.session import connect
+# Lazy, so that serving waits for neither numba nor scipy.
+lazy from recsql.api.erasure import erase_user
+lazy from recsql.api.fit import fit
+lazy from recsql.api.management import drop_model, models, uninstall
+lazy from recsql.api.session import connect
+lazy from recsql.evaluation.run import evaluate
+lazy from recsql.evaluation.search import search
+lazy from recsql.loading import load
+lazy from recsql.reporting import report
+lazy from recsql.serving.lists import recommend, recommend_basket
+lazy from recsql.serving.lookups import best_users, explain, similar_items, similar_users
+lazy from recsql.serving.predictions import predict
+lazy from recsql.store.snapshots import publish
 
-# Each function is imported on first use, so that serving waits for neither numba nor scipy.
-_MODULES = {
-    "best_users": "serving.lookups",
-    "connect": "session",
-    "drop_model": "management",
-    "erase_user": "erasure",
-    "evaluate": "evaluation.api",
-    "explain": "serving.lookups",
-    "fit": "fitting.api",
-    "load": "loading",
-    "models": "management",
-    "predict": "serving.predictions",
-    "publish": "publishing",
-    "recommend": "serving.lists",
-    "recommend_basket": "serving.lists",
-    "report": "reporting",
-    "search": "searching",
-    "similar_items": "serving.lookups",
-    "similar_users": "serving.lookups",
-    "uninstall": "management",
-}
-
-__all__ = ["RecsqlError", *_MODULES]
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'recsql' has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"recsql.{_MODULES[name]}"), name)
-    return globals()[name]
-
-
-def __dir__() -> list[str]:
-    return __all__
+__all__ = [
+    "RecsqlError",
+    "best_users",
+    "connect",
+    "drop_model",
+    "erase_user",
+    "evaluate",
+    "explain",
+    "fit",
+    "load",
+    "models",
+    "predict",
+    "publish",
+    "recommend",
+    "recommend_basket",
+    "report",
+    "search",
+    "similar_items",
+    "similar_users",
+    "uninstall",
+]

@@ -5,7 +5,7 @@ import numpy as np
 import polars as pl
 
 import recsql
-from recsql.database import reading
+from recsql.store.database import reading
 
 BASE = [
     ("a", "x", 5), ("a", "y", 3),

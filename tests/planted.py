@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from recsql.arrays import Triples
-from recsql.training import Scale, Training, local_matrices
+from recsql.kernels.arrays import Triples
+from recsql.stages.training import Scale, Training, local_matrices
 
 STARS = Scale(1, 5, 4)
 

@@ -62,7 +62,7 @@ def parse_arguments() -> argparse.Namespace:
 def check_port(port: int) -> None:
     try:
         socket.create_server((HOST, port)).close()
-    except (OSError, OverflowError):
+    except OSError, OverflowError:
         fail(f"port {port} is not free: choose another with --port")
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from recsql.arrays import Doubles, Flags, Longs
+from recsql.kernels.arrays import Doubles, Flags, Longs
 
 MISSING = ["", "?", "-", "n/a", "null", "nan", "unknown", "\\n", "[]", "(no genres listed)"]
 TRUE = ["1", "1.0", "true", "t", "yes", "y"]
@@ -29,7 +29,7 @@ class Cells:
     keys: pl.Series
 
     @staticmethod
-    def of(column: pl.Series) -> "Cells":
+    def of(column: pl.Series) -> Cells:
         """The cells of a column of text, or of lists of text."""
         rows, texts = _flattened(column)
         spellings = texts.drop_nulls().unique()
@@ -50,7 +50,7 @@ class Cells:
         """The share of the cells that hold one of the flagged texts."""
         return float(self.counts @ np.asarray(texts)) / max(len(self.codes), 1)
 
-    def rewritten(self, texts: pl.Series) -> "Cells":
+    def rewritten(self, texts: pl.Series) -> Cells:
         """The cells with each text replaced by another, by a list of others, or by null."""
         owners, pieces = _flattened(texts)
         sizes = np.bincount(owners, minlength=len(texts))

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from recsql.arrays import Doubles, Floats, Longs
 from recsql.attributes.table import Attributes
+from recsql.kernels.arrays import Doubles, Floats, Longs
 from recsql.kernels.coupling import Contexts
 
 

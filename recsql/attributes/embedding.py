@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from recsql.arrays import Floats
 from recsql.attributes.coupling import commonest_values, value_contexts, value_matrix
 from recsql.attributes.table import Attributes
+from recsql.kernels.arrays import Floats
 from recsql.kernels.coupling import Contexts, set_weights, value_similarities
-from recsql.lowrank import truncated_svd
-from recsql.parallel import row_ranges, thread_map
+from recsql.runtime.threads import row_ranges, thread_map
+from recsql.sparse.lowrank import truncated_svd
 
 LANDMARKS = 256
 POWER_STEPS = 3

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from recsql.arrays import Doubles
 from recsql.attributes.cells import FALSE, TRUE, Cells
+from recsql.kernels.arrays import Doubles
 
 MOST = 0.9
 NEAR_UNIQUE = 0.8

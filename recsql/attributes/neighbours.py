@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from recsql.arrays import Flags, Floats, Ints, Longs, Neighbours
 from recsql.attributes.coupling import commonest_values, value_contexts, value_matrix
 from recsql.attributes.search import search
 from recsql.attributes.table import TABLED_VALUES, Attributes
 from recsql.kernels import profiles as kernels
+from recsql.kernels.arrays import Flags, Floats, Ints, Longs, Neighbours
 from recsql.kernels.coupling import Contexts, set_weights, value_similarities
-from recsql.parallel import thread_map
+from recsql.runtime.threads import thread_map
 
 MEASURES = {
     "coupled": kernels.COUPLED,

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from recsql.arrays import Doubles, Longs
 from recsql.attributes.cells import TRUE, Cells
 from recsql.attributes.kinds import is_near_unique, separator
 from recsql.attributes.table import TABLED_VALUES
+from recsql.kernels.arrays import Doubles, Longs
 
 BINS = 10
 MOST_UNBINNED = 32

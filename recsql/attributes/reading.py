@@ -1,7 +1,6 @@
 """Reading the attributes of recsql.users and recsql.items."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -12,12 +11,10 @@ from recsql.attributes.kinds import Verdict, is_yes_or_no, verdicts
 from recsql.attributes.readers import KINDS, READERS, Attribute, one_hot
 from recsql.attributes.table import Attributes
 from recsql.errors import OptionError
-from recsql.sqlfiles import identifier, script
+from recsql.kernels.arrays import Side
+from recsql.runtime.sqlfiles import identifier, script
 
-if TYPE_CHECKING:
-    from recsql.training import Side
-
-SIDES: "tuple[Side, ...]" = ("user", "item")
+SIDES: tuple[Side, ...] = ("user", "item")
 _MEND = "mend or delete that row of recsql.attribute_overrides"
 
 
@@ -49,7 +46,7 @@ class _Table:
         return [*found, one_hot(flags)] if flags else found
 
 
-def read_attributes(con: Connection, side: "Side", numbered: str) -> Attributes | None:
+def read_attributes(con: Connection, side: Side, numbered: str) -> Attributes | None:
     """The attributes of the objects in the relation `numbered(id, number)`, if they have any.
 
     Kinds and bins are settled on the whole table, so they are those of recsql.attribute_columns.
@@ -58,7 +55,7 @@ def read_attributes(con: Connection, side: "Side", numbered: str) -> Attributes 
     attributes = table.attributes()
     if not attributes:
         return None
-    objects = con.sql(script("attributes/numbers"), params=[numbered]).pl()
+    objects = con.sql(script("queries/attributes/numbers"), params=[numbered]).pl()
     number_of = table.ids.replace_strict(objects["id"], objects["number"], default=-1).to_numpy()
 
     owners, values, positions, names = [], [], [], []
@@ -106,10 +103,10 @@ def describe_columns(con: Connection) -> None:
             )
     con.execute("DELETE FROM recsql.column_readings")
     if rows:
-        con.execute(script("attributes/store_readings"), [rows])
+        con.execute(script("queries/attributes/store_readings"), [rows])
 
 
-def long_form(con: Connection, side: "Side") -> str:
+def long_form(con: Connection, side: Side) -> str:
     """A SELECT of `id, attribute, value` as they are now, for this connection only."""
     table = _read_table(con, side)
     schema = dict.fromkeys(("id", "attribute", "value"), pl.String)
@@ -121,10 +118,10 @@ def long_form(con: Connection, side: "Side") -> str:
     ]
     frame = pl.concat([pl.DataFrame(schema=schema), *frames])
     con.register(f"_recsql_{side}_attributes", frame.to_arrow())
-    return script(f"attributes/{side}_long_form").rstrip(";")
+    return script(f"queries/attributes/{side}_long_form").rstrip(";")
 
 
-def _read_table(con: Connection, side: "Side") -> _Table:
+def _read_table(con: Connection, side: Side) -> _Table:
     source = con.sql(f"FROM recsql.{side}s")
     as_text = [
         f"{identifier(name)}::VARCHAR{'[]' if kind.id in ('list', 'array') else ''}"
@@ -136,10 +133,10 @@ def _read_table(con: Connection, side: "Side") -> _Table:
     return _Table(ids, columns, verdicts(columns, len(ids)) | _overrides(con, side, list(columns)))
 
 
-def _overrides(con: Connection, side: "Side", columns: list[str]) -> dict[str, Verdict]:
+def _overrides(con: Connection, side: Side, columns: list[str]) -> dict[str, Verdict]:
     named = {name.lower(): name for name in columns}
     overrides = {}
-    for its_side, name, kind in con.execute(script("attributes/overrides")).fetchall():
+    for its_side, name, kind in con.execute(script("queries/attributes/overrides")).fetchall():
         if its_side not in SIDES:
             raise OptionError(f"side must be 'user' or 'item', not {its_side!r}: {_MEND}")
         if kind not in KINDS:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from recsql.arrays import Flags, Floats, Ints, Longs
 from recsql.attributes.table import Attributes
-from recsql.parallel import row_ranges, thread_map
+from recsql.kernels.arrays import Flags, Floats, Ints, Longs
+from recsql.runtime.threads import row_ranges, thread_map
 
 EXACT_PROFILES = 2000
 EXACT_PAIRS = 50_000_000

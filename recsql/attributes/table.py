@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from recsql.arrays import Floats, Ints, Longs
+from recsql.kernels.arrays import Floats, Ints, Longs
 
 # The similarities between this many of an attribute's values, the commonest, are worked out once.
 TABLED_VALUES = 512

@@ -11,7 +11,7 @@ import click
 from recsql.cli import ctrl_c
 from recsql.cli.output import notice
 from recsql.errors import RecsqlError
-from recsql.progress import log, printable
+from recsql.runtime.progress import log, printable
 
 # Each command's module, in the order of the help. It is imported only when the command runs.
 _COMMANDS = {
@@ -61,7 +61,7 @@ def main() -> None:
     interrupted = ctrl_c.watch()
     try:
         # Imported here, where Ctrl-C is answered: DuckDB is the slowest part of starting.
-        from recsql.faults import explained
+        from recsql.store.database_errors import explained
 
         with explained(None):
             commands(prog_name="recsql", standalone_mode=False)

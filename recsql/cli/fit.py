@@ -9,8 +9,8 @@ from recsql.cli.options import database_argument, given, mirrored, model_option
 from recsql.cli.output import format_option, notice, show
 from recsql.evaluation.plan import Plan
 from recsql.fitting.settings import PREDICTORS, FitOptions, predictor_options
-from recsql.resources import Resources
-from recsql.scaleout import Scheduling
+from recsql.sparse.scaleout import Scheduling
+from recsql.store.resources import Resources
 
 fit_options = mirrored(FitOptions, *map(predictor_options, PREDICTORS), Resources, Scheduling)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from recsql.options import Options
+from recsql.runtime.options import Options
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from recsql.progress import printable
+from recsql.runtime.progress import printable
 
 if TYPE_CHECKING:
     import polars as pl
@@ -26,7 +26,7 @@ def notice(text: object) -> None:
     click.echo("\n".join(map(printable, str(text).split("\n"))), err=True)
 
 
-def show(frame: "pl.DataFrame", output: str = "table") -> None:
+def show(frame: pl.DataFrame, output: str = "table") -> None:
     import polars as pl
 
     if output == "json":
@@ -39,7 +39,7 @@ def show(frame: "pl.DataFrame", output: str = "table") -> None:
         _table(frame)
 
 
-def _table(frame: "pl.DataFrame") -> None:
+def _table(frame: pl.DataFrame) -> None:
     from tabulate import tabulate
 
     columns = [column for column in frame if column.null_count() < len(column) or frame.is_empty()]

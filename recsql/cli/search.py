@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from recsql import searching
+import recsql
 from recsql.cli.options import database_argument, given, mirrored, model_option
 from recsql.cli.output import format_option, show
+from recsql.evaluation.search.run import SearchOptions
 from recsql.fitting.settings import PREDICTORS, FitOptions, predictor_options
-from recsql.resources import Resources
-from recsql.searching.api import SearchOptions
+from recsql.store.resources import Resources
 
 
 @click.command()
@@ -36,7 +36,7 @@ def search(db: str, model: str, space: tuple[str, ...], output: str, **options: 
         if not equals:
             raise click.BadParameter("write it as factors=16,32", param_hint="--space")
         values.setdefault(name.strip().replace("-", "_"), []).extend(map(_value, listed.split(",")))
-    show(searching.search(db, model, space=values or None, **given(options)), output)
+    show(recsql.search(db, model, space=values or None, **given(options)), output)
 
 
 def _value(text: str) -> Any:

@@ -2,11 +2,11 @@
 
 import duckdb
 
-from recsql import database
-from recsql.database import Database, registered
 from recsql.demo.shop import make_shop
 from recsql.errors import DatabaseError
 from recsql.loading import LoadReport, load
+from recsql.store import database
+from recsql.store.database import Database, registered
 
 _MARK = "synthetic, made by recsql demo"
 

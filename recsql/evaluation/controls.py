@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.fitting import storing
-from recsql.fitting.learning import Learnt
+from recsql.fitting import model_tables
+from recsql.fitting.rounds import Round
 from recsql.fitting.settings import FitOptions
-from recsql.fitting.thresholds import Thresholds, build_grid, choose_thresholds
 from recsql.fitting.tuning import MODEL, score_held_out
-from recsql.sqlfiles import script
-from recsql.training import Scale
+from recsql.runtime.sqlfiles import script
+from recsql.stages.gate.thresholds import Thresholds, build_grid, choose_thresholds
+from recsql.stages.training import Scale
 
 GATE_CONTROLS = ("no gate", "one cluster", "random clusters")
 
@@ -24,7 +24,7 @@ class Controls:
     thresholds: dict[str, Thresholds] = field(default_factory=dict)
     clusters: int = 1
 
-    def tune(self, scratch: Connection, first: Learnt) -> None:
+    def tune(self, scratch: Connection, first: Round) -> None:
         """Choose each control's thresholds in the first round's scratch database."""
         scale = first.data.scale
         assert scale is not None and first.clusters is not None
@@ -34,7 +34,7 @@ class Controls:
             if self.regroup(scratch, MODEL, name):
                 score_held_out(scratch, first)
             self._choose(scratch, name, scale, plain if name == "no gate" else self.options)
-        scratch.execute(script("evaluation/popularity"))
+        scratch.execute(script("queries/evaluation/popularity"))
         scratch.execute(
             "UPDATE scored SET predicted_rating = popularity FROM popularity "
             "WHERE scored.item_no = popularity.item_no"
@@ -47,9 +47,9 @@ class Controls:
             return False
         clusters = 1 if name == "one cluster" else self.clusters
         arguments = {"clusters": clusters, "seed": self.options.seed}
-        con.execute(script("evaluation/deal_clusters"), arguments)
+        con.execute(script("queries/evaluation/deal_clusters"), arguments)
         con.execute("DELETE FROM recsql.model_averages")
-        storing.store_averages(con, model, self.options.form)
+        model_tables.store_averages(con, model, self.options.form)
         return True
 
     def _choose(self, scratch: Connection, name: str, scale: Scale, options: FitOptions) -> None:

@@ -4,19 +4,19 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql import schema
-from recsql.database import record, registered, scalar
 from recsql.errors import ModelError
 from recsql.evaluation.controls import GATE_CONTROLS, Controls
 from recsql.evaluation.plan import Plan
-from recsql.fitting.learning import Learnt
 from recsql.fitting.lists import shortlists, store_lists
 from recsql.fitting.pipeline import fit_model
+from recsql.fitting.rounds import Round
 from recsql.fitting.settings import Settings
-from recsql.resources import scratch_database
-from recsql.scaleout import Workers
+from recsql.runtime.sqlfiles import script
 from recsql.serving.lists import recommend
-from recsql.sqlfiles import script
+from recsql.sparse.scaleout import Workers
+from recsql.store import schema
+from recsql.store.database import record, registered, scalar
+from recsql.store.resources import scratch_database
 
 MODEL = "default"
 Row = dict[str, Any]
@@ -34,7 +34,7 @@ def evaluate_fold(
     with scratch_database(limits) as con:
         con.execute("SET VARIABLE folder = ?", [folder])
         con.execute("SET VARIABLE fold = ?", [fold])
-        con.execute(script("evaluation/fold_sources"))
+        con.execute(script("queries/evaluation/fold_sources"))
         tested = scalar(con, "SELECT count(*) FROM test")
         if not tested or not scalar(con, "SELECT count(*) FROM recsql.rating_rows"):
             raise ModelError(f"there are too few ratings for a {plan.split} split")
@@ -47,7 +47,7 @@ def evaluate_fold(
 
 
 class _Measurer:
-    def __init__(self, con: Connection, learnt: Learnt, plan: Plan) -> None:
+    def __init__(self, con: Connection, learnt: Round, plan: Plan) -> None:
         self.con, self.learnt, self.plan, self.scale = con, learnt, plan, learnt.data.scale
         self.liked_from = self.scale.liked_from if self.scale else None
         con.execute(
@@ -86,7 +86,7 @@ class _Measurer:
     def _popularity(self, controls: Controls) -> Row:
         row: Row = {"method": "popularity"}
         if cut := controls.thresholds.get("popularity"):
-            self.con.execute(script("evaluation/popularity"))
+            self.con.execute(script("queries/evaluation/popularity"))
             row |= self._verdicts(
                 "SELECT rating, NULL::DOUBLE AS predicted_rating, NULL AS basis, "
                 "coalesce(popularity, 0) >= ? AS recommended "
@@ -94,7 +94,9 @@ class _Measurer:
                 [cut.alpha],
             )
         if self.plan.needs.lists:
-            lists = self.con.sql(script("evaluation/popular_lists"), params={"n": self.plan.n})
+            lists = self.con.sql(
+                script("queries/evaluation/popular_lists"), params={"n": self.plan.n}
+            )
             row |= self._lists(lists.pl())
         return row
 
@@ -119,8 +121,8 @@ class _Measurer:
     def _verdicts(self, judged: str, parameters: list[Any] | None = None) -> Row:
         self.con.execute(f"CREATE OR REPLACE TEMP TABLE judged AS {judged}", parameters)
         arguments = {"liked_from": self.liked_from}
-        return record(self.con, script("evaluation/verdict_metrics"), arguments)
+        return record(self.con, script("queries/evaluation/verdict_metrics"), arguments)
 
     def _lists(self, lists: Any) -> Row:
         with registered(self.con, "lists", lists):
-            return record(self.con, script("evaluation/list_metrics"), {"n": self.plan.n})
+            return record(self.con, script("queries/evaluation/list_metrics"), {"n": self.plan.n})

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from recsql.errors import OptionError
-from recsql.fitting.learning import Needs
-from recsql.options import Options, option
+from recsql.fitting.rounds import Needs
+from recsql.runtime.options import Options, option
 
 ERROR_METRICS = ("rmse", "mae")
 GATE_METRICS = ("precision", "recall", "f1")

@@ -4,14 +4,14 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.arrays import Flags, Neighbours, joined
-from recsql.database import registered
-from recsql.fitting.storing import edges
-from recsql.matrix import only_rows
-from recsql.progress import steps
-from recsql.ranker import Ranker, shortlist
-from recsql.sqlfiles import script
-from recsql.training import Training
+from recsql.fitting.model_tables import edges
+from recsql.kernels.arrays import Flags, Neighbours, joined
+from recsql.runtime.progress import steps
+from recsql.runtime.sqlfiles import script
+from recsql.sparse.matrix import only_rows
+from recsql.stages.candidates import Ranker, shortlist
+from recsql.stages.training import Training
+from recsql.store.database import registered
 
 PAIRS_PER_QUERY = 1_000_000
 
@@ -30,4 +30,4 @@ def store_lists(con: Connection, model: str, pairs: pa.Table, n: int) -> None:
     starts = np.unique(np.searchsorted(askers, askers[::PAIRS_PER_QUERY]))
     for start, length in steps(np.c_[starts, np.diff([*starts, len(askers)])], "lists"):
         with registered(con, "_recsql_shortlists", pairs.slice(start, length)):
-            con.execute(script("fit/store_lists"), {"model": model, "n": n})
+            con.execute(script("queries/fitting/store_lists"), {"model": model, "n": n})

@@ -6,13 +6,13 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.arrays import Doubles
-from recsql.database import registered
-from recsql.fitting.chance import Chance
-from recsql.fitting.learning import Learnt
 from recsql.fitting.lists import shortlists
+from recsql.fitting.rounds import Round
 from recsql.fitting.settings import FitOptions
-from recsql.sqlfiles import script
+from recsql.kernels.arrays import Doubles
+from recsql.runtime.sqlfiles import script
+from recsql.stages.ordering.calibration import Chance
+from recsql.store.database import registered
 
 # If any change gains on the first sample, the larger one decides, since a fluke is costly.
 SAMPLED_USERS = (500, 4000)
@@ -33,7 +33,7 @@ class Ordering(NamedTuple):
 
 
 def choose_ordering(
-    scratch: Connection, model: str, first: Learnt, chance: Chance, options: FitOptions
+    scratch: Connection, model: str, first: Round, chance: Chance, options: FitOptions
 ) -> Ordering:
     """The usual ordering, with each change that raises nDCG@10 by more than noise."""
     for users in SAMPLED_USERS:
@@ -44,7 +44,7 @@ def choose_ordering(
 
 
 def _best_for_sample(
-    scratch: Connection, model: str, first: Learnt, chance: Chance, options: FitOptions, users: int
+    scratch: Connection, model: str, first: Round, chance: Chance, options: FitOptions, users: int
 ) -> Ordering:
     best = Ordering()
     data, held_out = first.data, first.data.held_out
@@ -58,11 +58,11 @@ def _best_for_sample(
     with registered(
         scratch, "shortlists", shortlists(data, first.ranker, options.candidates, sampled)
     ):
-        scratch.execute(script("fit/score_shortlists"), {"model": model})
+        scratch.execute(script("queries/fitting/score_shortlists"), {"model": model})
 
     def ndcg(ordering: Ordering) -> Doubles:
         arguments = {"model": model} | chance._asdict() | ordering._asdict()
-        return scratch.execute(script("fit/trial_ndcg"), arguments).fetchnumpy()["ndcg"]
+        return scratch.execute(script("queries/fitting/trial_ndcg"), arguments).fetchnumpy()["ndcg"]
 
     changes: list[dict] = [{"chance_power": STRONG_POWER}]
     if options.fills == "auto" and options.min_precision is None:

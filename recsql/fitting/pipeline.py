@@ -13,26 +13,26 @@ from typing import Any
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.database import scalar
 from recsql.errors import ModelError, OptionError
-from recsql.fitting import storing
-from recsql.fitting.learning import Learnt, Needs, learn
+from recsql.fitting import model_tables
 from recsql.fitting.lists import shortlists, store_lists
 from recsql.fitting.reading import numbering, read_training
+from recsql.fitting.rounds import Needs, Round, learn
 from recsql.fitting.settings import FitOptions, Settings
 from recsql.fitting.stopwatch import Stopwatch
-from recsql.fitting.traits import store_traits
 from recsql.fitting.tuning import Tuning, scored_round, tune, untuned
-from recsql.fitting.unrated import with_similar_by_attributes
-from recsql.management import delete_model_rows
-from recsql.scaleout import Workers
-from recsql.sqlfiles import script
-from recsql.training import Training
+from recsql.runtime.sqlfiles import script
+from recsql.sparse.scaleout import Workers
+from recsql.stages.clustering.traits import store_traits
+from recsql.stages.predictors.unrated import with_similar_by_attributes
+from recsql.stages.training import Training
+from recsql.store.database import scalar
+from recsql.store.schema import delete_model_rows
 
 FEWEST_TO_TUNE = 100
 MOST_HELD_OUT = 100_000
 
-Inspector = Callable[[Connection, Learnt], None]
+Inspector = Callable[[Connection, Round], None]
 
 
 def fit_model(
@@ -42,7 +42,7 @@ def fit_model(
     needs: Needs = Needs(),  # noqa: B008 (frozen)
     inspect: Inspector | None = None,
     workers: Workers | None = None,
-) -> Learnt:
+) -> Round:
     """Fit and store a model. `inspect` sees the first round's scratch database, once tuned."""
     watch, options = Stopwatch(), settings.fit
     with ExitStack() as stack:
@@ -59,7 +59,7 @@ def fit_model(
         _store(con, model, final, settings, tuning, watch)
     _store_steps(con, model, {"held out": first, "final": final})
     stages = {"stage": list(watch.seconds), "seconds": list(watch.seconds.values())}
-    storing.insert(con, "model_stages", model, stages)
+    model_tables.insert(con, "model_stages", model, stages)
     return final
 
 
@@ -84,7 +84,7 @@ def _check_options(data: Training, options: FitOptions) -> None:
 def _tuning(
     con: Connection,
     data: Training,
-    first: Learnt | None,
+    first: Round | None,
     options: FitOptions,
     needs: Needs,
     inspect: Inspector | None,
@@ -106,13 +106,13 @@ def _forget(con: Connection, model: str) -> None:
     """Delete the previous fit. The trials of a search outlast it."""
     trials = con.sql("FROM recsql.model_trials WHERE model = ?", params=[model]).to_arrow_table()
     delete_model_rows(con, model)
-    storing.insert(con, "model_trials", model, trials.drop_columns("model"))
+    model_tables.insert(con, "model_trials", model, trials.drop_columns("model"))
 
 
 def _store(
     con: Connection,
     model: str,
-    final: Learnt,
+    final: Round,
     settings: Settings,
     tuning: Tuning | None,
     watch: Stopwatch,
@@ -120,29 +120,29 @@ def _store(
     options, data = settings.fit, final.data
     with watch.stage("predictor"):
         ids = {side: _ids(con, side) for side in ("user", "item")}
-        storing.store_predictor(con, model, final, ids)
+        model_tables.store_predictor(con, model, final, ids)
     with watch.stage("snapshot"):
-        storing.store_ratings(con, model, data)
+        model_tables.store_ratings(con, model, data)
         info = _info(final, settings, tuning)
-        info["fingerprint"] = scalar(con, script("sources/fingerprint"))
-        storing.insert_row(con, "model_info", model, info)
+        info["fingerprint"] = scalar(con, script("queries/store/fingerprint"))
+        model_tables.insert_row(con, "model_info", model, info)
     if final.clusters is not None:
         with watch.stage("clusters"):
-            storing.store_averages(con, model, options.form)
-            storing.store_distances(con, model, final.clusters)
+            model_tables.store_averages(con, model, options.form)
+            model_tables.store_distances(con, model, final.clusters)
             store_traits(con, model)
     if tuning is not None:
         with watch.stage("gate"):
-            storing.insert_row(con, "thresholds", model, tuning.thresholds._asdict())
+            model_tables.insert_row(con, "thresholds", model, tuning.thresholds._asdict())
             if tuning.grid is not None:
-                storing.insert(con, "model_grid", model, tuning.grid)
+                model_tables.insert(con, "model_grid", model, tuning.grid)
             if tuning.metrics is not None:
                 labels = {"split": "tuning", "method": "model", "evaluated_at": info["fitted_at"]}
-                storing.insert_row(con, "model_metrics", model, labels | tuning.metrics)
+                model_tables.insert_row(con, "model_metrics", model, labels | tuning.metrics)
     if final.ranker is not None:
         with watch.stage("ranker"):
             similar = with_similar_by_attributes(final.ranker.similar, data)
-            storing.store_ranker(con, model, final.ranker, similar)
+            model_tables.store_ranker(con, model, final.ranker, similar)
         with watch.stage("lists"):
             pairs = shortlists(data, final.ranker, info["candidates"])
             store_lists(con, model, pairs, info["stored"])
@@ -152,9 +152,9 @@ def _ids(con: Connection, side: str) -> pa.ChunkedArray:
     return con.sql(f"SELECT id FROM _recsql_{side}s ORDER BY number").to_arrow_table()["id"]
 
 
-def _info(final: Learnt, settings: Settings, tuning: Tuning | None) -> dict[str, Any]:
+def _info(final: Round, settings: Settings, tuning: Tuning | None) -> dict[str, Any]:
     options = settings.fit
-    info = storing.predictor_constants(final.predictor, final.data) | {
+    info = model_tables.predictor_constants(final.predictor, final.data) | {
         "clustering": options.clustering,
         "clusters": int(final.clusters.labels.max()) + 1 if final.clusters else None,
         "options": json.dumps(settings.as_dict()),
@@ -172,7 +172,7 @@ def _info(final: Learnt, settings: Settings, tuning: Tuning | None) -> dict[str,
     return info
 
 
-def _store_steps(con: Connection, model: str, rounds: dict[str, Learnt | None]) -> None:
+def _store_steps(con: Connection, model: str, rounds: dict[str, Round | None]) -> None:
     rows = [
         {"round": name, **step._asdict()}
         for name, learnt in rounds.items()
@@ -180,4 +180,4 @@ def _store_steps(con: Connection, model: str, rounds: dict[str, Learnt | None]) 
         for step in learnt.predictor.steps
     ]
     if rows:
-        storing.insert(con, "model_steps", model, pa.Table.from_pylist(rows))
+        model_tables.insert(con, "model_steps", model, pa.Table.from_pylist(rows))

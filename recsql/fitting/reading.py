@@ -7,22 +7,22 @@ from functools import cache
 import numpy as np
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.arrays import Shard, Triples
 from recsql.attributes import Attributes, read_attributes
-from recsql.database import scalar
 from recsql.errors import ModelError, OptionError
+from recsql.kernels.arrays import Shard, Side, Triples
 from recsql.kernels.sparse import has_repeats
-from recsql.matrix import Matrix
-from recsql.scaleout import Workers
-from recsql.scaleout.matrix import remote_matrices
-from recsql.sqlfiles import script
-from recsql.training import Scale, Side, Training, local_matrices
+from recsql.runtime.sqlfiles import script
+from recsql.sparse.matrix import Matrix
+from recsql.sparse.scaleout import Workers
+from recsql.sparse.scaleout.matrix import remote_matrices
+from recsql.stages.training import Scale, Training, local_matrices
+from recsql.store.database import scalar
 
 
 @contextmanager
 def numbering(con: Connection) -> Iterator[None]:
     """Keep the temporary tables `_recsql_users` and `_recsql_items` (id, number) for the block."""
-    con.execute(script("fit/numbering"))
+    con.execute(script("queries/fitting/numbering"))
     yield  # on a failure, the rollback drops them
     con.execute("DROP TABLE _recsql_users; DROP TABLE _recsql_items")
 
@@ -56,7 +56,9 @@ def _matrices(con: Connection, ratings: str, workers: Workers | None) -> tuple[M
     n_items = scalar(con, "SELECT count(*) FROM _recsql_items")
     if workers is not None:
         return remote_matrices(con, ratings, n_users, n_items, workers)
-    table = con.sql(script("fit/numbered_ratings"), params={"ratings": ratings}).to_arrow_table()
+    table = con.sql(
+        script("queries/fitting/numbered_ratings"), params={"ratings": ratings}
+    ).to_arrow_table()
     triples = Triples(*(np.require(column.to_numpy(), requirements="W") for column in table))
     return local_matrices(triples, n_users, n_items)
 

@@ -7,8 +7,8 @@ from importlib import import_module
 from typing import Any
 
 from recsql.errors import OptionError
-from recsql.options import Options, option
-from recsql.predictors.fitted import Fitted
+from recsql.runtime.options import Options, option
+from recsql.stages.predictors.fitted import Fitted
 
 # Each predictor's module in recsql.predictors, and the function there that trains it.
 PREDICTORS = {
@@ -77,7 +77,7 @@ class Settings:
     predictor: Options
 
     @classmethod
-    def parse(cls, given: dict[str, Any]) -> "Settings":
+    def parse(cls, given: dict[str, Any]) -> Settings:
         """Hand each option to the class that declares it, and refuse any other."""
         fit = FitOptions(**_declared(FitOptions, given))
         own = predictor_options(fit.predictor)
@@ -92,14 +92,14 @@ class Settings:
     @property
     def train(self) -> Callable[..., Fitted]:
         module, function = PREDICTORS[self.fit.predictor]
-        return getattr(import_module(f"recsql.predictors.{module}"), function)
+        return getattr(import_module(f"recsql.stages.predictors.{module}"), function)
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self.fit) | asdict(self.predictor)
 
 
 def predictor_options(predictor: str) -> type[Options]:
-    return import_module(f"recsql.predictors.{PREDICTORS[predictor][0]}").Options
+    return import_module(f"recsql.stages.predictors.{PREDICTORS[predictor][0]}").Options
 
 
 def _declared(options: type[Options], given: dict[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import perf_counter
 
-from recsql.progress import log, status
+from recsql.runtime.progress import log, status
 
 
 class Stopwatch:

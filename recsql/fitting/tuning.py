@@ -10,17 +10,22 @@ import numpy as np
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql import schema
-from recsql.database import record, registered
-from recsql.fitting import storing
-from recsql.fitting.chance import Chance, fit_chance
-from recsql.fitting.learning import Learnt
+from recsql.fitting import model_tables
 from recsql.fitting.ordering import Ordering, choose_ordering
+from recsql.fitting.rounds import Round
 from recsql.fitting.settings import FitOptions
-from recsql.fitting.thresholds import Thresholds, build_grid, choose_thresholds, untuned_thresholds
-from recsql.resources import current_limits, scratch_database
-from recsql.sqlfiles import script
-from recsql.training import Scale
+from recsql.runtime.sqlfiles import script
+from recsql.stages.gate.thresholds import (
+    Thresholds,
+    build_grid,
+    choose_thresholds,
+    untuned_thresholds,
+)
+from recsql.stages.ordering.calibration import Chance, fit_chance
+from recsql.stages.training import Scale
+from recsql.store import schema
+from recsql.store.database import record, registered
+from recsql.store.resources import current_limits, scratch_database
 
 MODEL = "first round"
 
@@ -40,33 +45,33 @@ def untuned(scale: Scale) -> Tuning:
 
 
 @contextmanager
-def scored_round(con: Connection, learnt: Learnt, options: FitOptions) -> Iterator[Connection]:
+def scored_round(con: Connection, learnt: Round, options: FitOptions) -> Iterator[Connection]:
     """A scratch database that holds the round, and its held-out ratings in the table `scored`."""
     data = learnt.data
     with scratch_database(current_limits(con)) as scratch:
-        scratch.execute(script("fit/no_sources"))
+        scratch.execute(script("queries/fitting/no_sources"))
         schema.install_tables(scratch)
-        scratch.execute(script("fit/scratch_macros"))
-        constants = storing.predictor_constants(learnt.predictor, data)
-        storing.insert_row(
+        scratch.execute(script("queries/fitting/scratch_macros"))
+        constants = model_tables.predictor_constants(learnt.predictor, data)
+        model_tables.insert_row(
             scratch, "model_info", MODEL, constants | {"predictor": options.predictor}
         )
         numbers = {"user": np.arange(data.n_users), "item": np.arange(data.n_items)}
-        storing.store_predictor(scratch, MODEL, learnt, numbers)
-        storing.store_ratings(scratch, MODEL, data)
-        storing.store_averages(scratch, MODEL, options.form)
+        model_tables.store_predictor(scratch, MODEL, learnt, numbers)
+        model_tables.store_ratings(scratch, MODEL, data)
+        model_tables.store_averages(scratch, MODEL, options.form)
         score_held_out(scratch, learnt)
         yield scratch
 
 
-def score_held_out(scratch: Connection, learnt: Learnt) -> None:
+def score_held_out(scratch: Connection, learnt: Round) -> None:
     assert learnt.data.held_out is not None
     held_out = pa.table(list(learnt.data.held_out), names=["asker", "item_no", "rating"])
     with registered(scratch, "held_out", held_out):
-        scratch.execute(script("fit/score_held_out"), {"model": MODEL})
+        scratch.execute(script("queries/fitting/score_held_out"), {"model": MODEL})
 
 
-def tune(scratch: Connection, first: Learnt, options: FitOptions) -> Tuning:
+def tune(scratch: Connection, first: Round, options: FitOptions) -> Tuning:
     scale = first.data.scale
     assert scale is not None
     predicted, liked = (
@@ -81,13 +86,13 @@ def tune(scratch: Connection, first: Learnt, options: FitOptions) -> Tuning:
         return untuned(scale)
     build_grid(scratch, scale)
     thresholds = choose_thresholds(scratch, options)
-    scratch.execute(script("fit/judge_held_out"), thresholds._asdict())
+    scratch.execute(script("queries/fitting/judge_held_out"), thresholds._asdict())
     metrics = record(
-        scratch, script("evaluation/verdict_metrics"), {"liked_from": scale.liked_from}
+        scratch, script("queries/evaluation/verdict_metrics"), {"liked_from": scale.liked_from}
     )
     chance, ordering = fit_chance(predicted, liked, scale), Ordering()
     if first.ranker is not None:
-        storing.insert_row(scratch, "thresholds", MODEL, thresholds._asdict())
+        model_tables.insert_row(scratch, "thresholds", MODEL, thresholds._asdict())
         ordering = choose_ordering(scratch, MODEL, first, chance, options)
     return Tuning(
         thresholds,

@@ -7,7 +7,7 @@ bits of a float32 sort as the number does. The key 0 means "none", and unpacks t
 import numpy as np
 from numba import njit
 
-from recsql.arrays import Ints, Longs, Neighbours
+from recsql.kernels.arrays import Ints, Longs, Neighbours
 
 _LEAST_SCORE = 1 << 23  # the bits of the smallest normal float32
 

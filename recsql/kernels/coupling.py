@@ -1,11 +1,11 @@
-"""The coupled similarity of attribute values, as sql/coupling defines it."""
+"""The coupled similarity of attribute values, as sql/macros/coupling defines it."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
-from recsql.arrays import Floats, Ints, Longs
+from recsql.kernels.arrays import Floats, Ints, Longs
 
 
 class Contexts(NamedTuple):

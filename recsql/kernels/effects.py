@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from recsql.arrays import Floats, Ints, Longs
+from recsql.kernels.arrays import Floats, Ints, Longs
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

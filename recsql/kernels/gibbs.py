@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from recsql.arrays import Floats, Ints, Longs
-from recsql.kernels.lanes import (
+from recsql.kernels.arrays import Floats, Ints, Longs
+from recsql.kernels.simd import (
     CACHED_FLOATS,
     WIDTH,
     clip,

@@ -11,7 +11,7 @@ from llvmlite import ir
 from numba import njit, types
 from numba.extending import intrinsic
 
-from recsql.arrays import Doubles, Floats, Ints, Longs, Neighbours, aligned_zeros
+from recsql.kernels.arrays import Doubles, Floats, Ints, Longs, Neighbours, aligned_zeros
 from recsql.kernels.best import replace_smallest
 
 LANES = 8

@@ -3,8 +3,8 @@
 import numpy as np
 from numba import njit
 
-from recsql.arrays import Floats, Ints, Longs
-from recsql.kernels.lanes import CACHED_FLOATS, WIDTH, prefetch
+from recsql.kernels.arrays import Floats, Ints, Longs
+from recsql.kernels.simd import CACHED_FLOATS, WIDTH, prefetch
 
 ENTRIES_AHEAD = 8
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from recsql.arrays import Floats, Ints, Longs
+from recsql.kernels.arrays import Floats, Ints, Longs
 from recsql.kernels.coupling import Contexts, inter, intra
 from recsql.kernels.sparse import mix
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from recsql.arrays import Floats, Ints, Longs, aligned_zeros
-from recsql.kernels.lanes import WIDTH, load, spread, store, total
+from recsql.kernels.arrays import Floats, Ints, Longs, aligned_zeros
+from recsql.kernels.simd import WIDTH, load, spread, store, total
 
 # A user's ratings are taken this many at a time, so that their dot products overlap in the
 # processor instead of each waiting for the step before it.

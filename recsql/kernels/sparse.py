@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from recsql.arrays import Flags, Floats, Ints, Longs
+from recsql.kernels.arrays import Flags, Floats, Ints, Longs
 
 
 @njit(cache=True, nogil=True)

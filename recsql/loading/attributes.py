@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from recsql.database import record
 from recsql.errors import InputError
 from recsql.loading import ids, values
 from recsql.loading.job import Job, column_types
 from recsql.loading.names import ID_OF, distinct_names, simplified
+from recsql.loading.registry import ATTRIBUTE_TABLES, Stored
 from recsql.loading.sources import Source
-from recsql.loading.store import ATTRIBUTE_TABLES, Stored
-from recsql.sqlfiles import identifier
+from recsql.runtime.sqlfiles import identifier
+from recsql.store.database import record
 
 _CODES = re.compile(r"zip|postal|postcode|plz|phone|fax|isbn|^(ean|upc|barcode)")
 _DATE_NAMES = re.compile(r"date|birth|born|released|joined|published|created|added|since")

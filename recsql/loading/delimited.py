@@ -18,7 +18,7 @@ from recsql.loading import decoding, grid
 from recsql.loading.files import File
 from recsql.loading.grid import Cells, Layout, Row
 from recsql.loading.job import Job
-from recsql.sqlfiles import script
+from recsql.runtime.sqlfiles import script
 
 # Rarest in ordinary text first, which is how a tie is settled.
 _SEPARATORS = ["::", "\t", ";", "|", ",", " "]
@@ -140,6 +140,6 @@ def _read_regular(job: Job, file: File, dialect: _Dialect, layout: Layout) -> pa
     }
     # A cursor of its own, because an error would abort the load's transaction.
     with suppress(duckdb.InvalidInputException), job.con.cursor() as cursor:
-        table = cursor.sql(script("loading/read_csv"), params=settings).to_arrow_table()
+        table = cursor.sql(script("queries/loading/read_csv"), params=settings).to_arrow_table()
         return table.rename_columns(layout.names)
     return None

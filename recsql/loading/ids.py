@@ -6,14 +6,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.database import scalar
 from recsql.errors import InputError
 from recsql.loading.grid import Cells
 from recsql.loading.job import Job, column_types
 from recsql.loading.names import listed
 from recsql.loading.sources import Source
 from recsql.loading.values import INTEGER, NUMERIC_TYPE, misfit
-from recsql.sqlfiles import identifier, literal, script
+from recsql.runtime.sqlfiles import identifier, literal, script
+from recsql.store.database import scalar
 
 
 def not_found(source: Source, meaning: str) -> InputError:
@@ -80,7 +80,7 @@ def _check_text_ids(job: Job, source: Source, column: str) -> None:
     if not source.has(job, rf"NOT regexp_full_match({identifier(column)}, '\d+\.0')"):
         job.notes.append(f"{source.name}: the ids in column {column!r} end in .0, and stay text")
     rows = f"(SELECT {identifier(column)} AS id FROM {source.relation})"
-    query = script("loading/similar_ids").replace("_new_ids", rows)
+    query = script("queries/loading/similar_ids").replace("_new_ids", rows)
     for one, other, count in job.con.execute(query).fetchall():
         job.notes.append(
             f"{source.name}: {one!a} and {other!a} in column {column!r} are kept as different ids"

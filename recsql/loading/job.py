@@ -8,9 +8,9 @@ from uuid import uuid4
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.database import registered
 from recsql.loading.names import ColumnNames
 from recsql.loading.options import LoadOptions
+from recsql.store.database import registered
 
 
 @dataclass(frozen=True)

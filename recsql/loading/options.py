@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from recsql.errors import OptionError
-from recsql.options import Options, option
+from recsql.runtime.options import Options, option
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from recsql.database import scalar
 from recsql.errors import InputError
-from recsql.loading import ids, store, values
+from recsql.loading import ids, registry, values
 from recsql.loading.job import Job, column_types
 from recsql.loading.names import listed, simplified
+from recsql.loading.registry import LOG, Stored
 from recsql.loading.sources import Source
-from recsql.loading.store import LOG, Stored
-from recsql.sqlfiles import identifier, script
+from recsql.runtime.sqlfiles import identifier, script
+from recsql.store.database import scalar
 
 _MEANINGS = ("user_id", "item_id", "rating", "rated_at")
 _NOT_RATINGS = re.compile(
@@ -33,7 +33,7 @@ def load_ratings(job: Job, sources: Sequence[Source], before: Stored | None) -> 
     found = _find_columns(job, source)
     rows = _typed_rows(job, source, found)
     zero = job.options.zero or (adding_to.zero if adding_to else None)
-    usable = store.usable("rating" in found)
+    usable = registry.usable("rating" in found)
     if zero == "unrated" and "rating" in found:
         usable += " AND rating <> 0"
 
@@ -52,7 +52,7 @@ def load_ratings(job: Job, sources: Sequence[Source], before: Stored | None) -> 
     if adding_to:
         _append(job, adding_to, found)
         found = adding_to.columns | found
-    return Stored("ratings", source.name, False, LOG, store.log_query(found), found, zero)
+    return Stored("ratings", source.name, False, LOG, registry.log_query(found), found, zero)
 
 
 def _check_intent(job: Job, source: Source, before: Stored | None) -> Stored | None:
@@ -157,7 +157,7 @@ def _check_values(
     job: Job, source: Source, found: dict[str, str], rows: str, zero: str | None
 ) -> bool:
     """Refuse what is probably not a rating. Note the rows to leave out, and say if any are."""
-    query = script("loading/check_ratings").replace("_new_ratings", rows)
+    query = script("queries/loading/check_ratings").replace("_new_ratings", rows)
     total, no_id, no_rating, zeros, low, high, mean = job.con.execute(query).fetchall()[0]
     if no_id:
         job.notes.append(f"{source.name}: left out {no_id:,} row(s) with no id")
@@ -183,7 +183,7 @@ def _append(job: Job, before: Stored, found: dict[str, str]) -> None:
     if ("rating" in found) != ("rating" in before.columns):
         raise InputError("cannot mix rows that have a rating with rows that have none")
     kinds = {name: ids.common_type(job.con, name, [LOG, _STAGED]) for name in _MEANINGS[:2]}
-    store.retype_table(job.con, LOG, kinds)
+    registry.retype_table(job.con, LOG, kinds)
     if "rated_at" in found and "rated_at" not in column_types(job.con, LOG):
         job.con.execute(f"ALTER TABLE {LOG} ADD COLUMN rated_at TIMESTAMP")
     job.con.execute(f"INSERT INTO {LOG} BY NAME {ids.retyped(job.con, _STAGED, kinds)}")

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.database import record
 from recsql.loading.job import column_types
 from recsql.loading.names import ID_OF
-from recsql.loading.store import Stored
-from recsql.progress import printable
-from recsql.sqlfiles import script
+from recsql.loading.registry import Stored
+from recsql.runtime.progress import printable
+from recsql.runtime.sqlfiles import script
+from recsql.store.database import record
 
 _SHOWN_COLUMNS = 25
 
@@ -74,7 +74,7 @@ class LoadReport:
 
 
 def describe(con: Connection, stored: dict[str, Stored], notes: Sequence[str]) -> LoadReport:
-    counts = record(con, script("loading/summary"))
+    counts = record(con, script("queries/loading/summary"))
     repeats = _count_repeats(con)
     attributes = {}
     for role, key in ID_OF.items():

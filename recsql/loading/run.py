@@ -8,9 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from recsql import database, schema
 from recsql.errors import OptionError
-from recsql.loading import files, report, store
+from recsql.loading import files, registry, report
 from recsql.loading.attributes import load_attributes
 from recsql.loading.job import Job
 from recsql.loading.names import ID_OF, ColumnNames, listed
@@ -18,6 +17,7 @@ from recsql.loading.options import LoadOptions
 from recsql.loading.ratings import load_ratings
 from recsql.loading.report import LoadReport
 from recsql.loading.sources import find_table, open_sources
+from recsql.store import database, schema
 
 
 def load(
@@ -56,15 +56,15 @@ def load(
             if source is not None
         }
         names.check_found()
-        stored = store.read(con)
+        stored = registry.read(con)
         for role, sources in opened.items():
             if role == "ratings":
                 stored[role] = load_ratings(job, sources, stored.get(role))
             else:
                 stored[role] = load_attributes(job, role, sources, stored)
-        if store.skipping_erased_users(con, stored):
+        if registry.skipping_erased_users(con, stored):
             job.notes.append("the users in recsql.erased_users stay left out of lists and fits")
-        store.write(con, stored)
+        registry.write(con, stored)
         schema.install(con)
         return report.describe(con, stored, job.notes)
 

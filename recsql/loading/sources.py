@@ -16,8 +16,8 @@ from recsql.loading.files import File
 from recsql.loading.grid import Cells
 from recsql.loading.job import Job, column_types
 from recsql.loading.names import distinct_names
-from recsql.progress import steps
-from recsql.sqlfiles import identifier, literal, script
+from recsql.runtime.progress import steps
+from recsql.runtime.sqlfiles import identifier, literal, script
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def open_sources(job: Job, given: Any, role: str) -> list[Source]:
 
 
 def find_table(job: Job, name: str) -> Source | None:
-    rows = job.con.execute(script("loading/find_table"), {"name": name}).fetchall()
+    rows = job.con.execute(script("queries/loading/find_table"), {"name": name}).fetchall()
     if not rows:
         return None
     catalog, schema, table, is_view, is_here = rows[0]

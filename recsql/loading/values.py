@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from recsql.errors import InputError
 from recsql.loading.job import Job
 from recsql.loading.sources import Source
-from recsql.sqlfiles import identifier, literal
+from recsql.runtime.sqlfiles import identifier, literal
 
 NUMERIC_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
 _MISSING_TEXT = ["", "?", "NULL", "null", "\\N", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>"]

@@ -53,13 +53,13 @@ def write_page(path: Path, blocks: Iterable[str]) -> Path:
     return path
 
 
-def new_figure(width: float, height: float) -> "Figure":
+def new_figure(width: float, height: float) -> Figure:
     from matplotlib.figure import Figure
 
     return Figure((width, height), layout="constrained")
 
 
-def saved(figure: "Figure", path: Path, caption: str) -> str:
+def saved(figure: Figure, path: Path, caption: str) -> str:
     """Write an SVG file that is the same on every run, and give the Markdown that shows it."""
     from matplotlib import rc_context
 

@@ -1,3 +1,3 @@
 """The report: one HTML file on how good a model is, and why."""
 
-from recsql.reporting.api import Report, report
+from recsql.reporting.run import Report, report

@@ -7,11 +7,11 @@ from typing import Any
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.database import scalar
 from recsql.errors import ModelError, unknown_model
-from recsql.progress import log
 from recsql.reporting.verdict import Row, Verdict, judge
-from recsql.sqlfiles import script
+from recsql.runtime.progress import log
+from recsql.runtime.sqlfiles import script
+from recsql.store.database import scalar
 
 MOST_CLUSTERS = 20
 MOST_MAPPED_USERS = 3000
@@ -40,7 +40,9 @@ class Contents:
 
 def gather(con: Connection, name: str) -> Contents:
     def read(query: str, **arguments: Any) -> pl.DataFrame:
-        return con.sql(script(f"report/{query}"), params=arguments | {"model": name}).pl()
+        return con.sql(
+            script(f"queries/reporting/{query}"), params=arguments | {"model": name}
+        ).pl()
 
     found = read("model")
     if found.is_empty():
@@ -84,7 +86,7 @@ def gather(con: Connection, name: str) -> Contents:
 
 def _changes_since_fit(con: Connection, model: Row) -> list[str]:
     changes = []
-    if model["fingerprint"] != scalar(con, script("sources/fingerprint")):
+    if model["fingerprint"] != scalar(con, script("queries/store/fingerprint")):
         changes.append(
             "The ratings have changed since the fit. The sample lists follow them; "
             "the clusters and the charts do not."
@@ -98,8 +100,8 @@ def _changes_since_fit(con: Connection, model: Row) -> list[str]:
 
 
 def _evaluate(con: Connection, model: Row) -> pl.DataFrame:
-    from recsql.evaluation.api import evaluate
     from recsql.evaluation.plan import Plan
+    from recsql.evaluation.run import evaluate
 
     log.info("Evaluating the model first. `evaluate` would store the result for later reports.")
     # Given a fit option, even an unchanged one, `evaluate` writes nothing to the database.

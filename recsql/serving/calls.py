@@ -9,9 +9,9 @@ import duckdb
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.database import registered
 from recsql.errors import OptionError
-from recsql.sqlfiles import literal
+from recsql.runtime.sqlfiles import literal
+from recsql.store.database import registered
 
 
 def call(con: Connection, macro: str, *arguments: Any, **named: Any) -> pl.DataFrame:

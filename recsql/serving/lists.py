@@ -5,10 +5,10 @@ from typing import Any
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.database import Database, reading, record, registered
-from recsql.progress import steps
+from recsql.runtime.progress import steps
+from recsql.runtime.sqlfiles import script
 from recsql.serving.calls import as_texts, call, checked_count, is_many, item_filters
-from recsql.sqlfiles import script
+from recsql.store.database import Database, reading, record, registered
 
 # Live lists are made for a batch of users at a time, to bound the memory.
 USERS_PER_QUERY = 500
@@ -75,7 +75,7 @@ def recommend_basket(
 def _for_one(con: Connection, user: Any, n: int, model: str, changes: Changes) -> pl.DataFrame:
     """The stored list if it is still right, since planning a live one takes far longer."""
     arguments = {"model": model, "n": n, "user": as_texts(user)[0]}
-    if not changes and con.execute(script("lists/still_right"), arguments).fetchall():
+    if not changes and con.execute(script("queries/serving/still_right"), arguments).fetchall():
         return _stored(con, "AND user_id = recsql._user_key($user) ORDER BY rank", arguments)
     return call(con, "recommend", user, n=n, model=model, **changes)
 
@@ -83,12 +83,19 @@ def _for_one(con: Connection, user: Any, n: int, model: str, changes: Changes) -
 def _for_many(con: Connection, users: Any, n: int, model: str, changes: Changes) -> pl.DataFrame:
     """Stored lists for the users whose stored list is still right, and live ones for the rest."""
     arguments = {"model": model, "n": n}
-    answering = not changes and con.execute(script("lists/answering"), arguments).fetchall()
-    is_fresh = answering and answering == con.execute(script("sources/fingerprint")).fetchall()
+    answering = (
+        not changes and con.execute(script("queries/serving/answering"), arguments).fetchall()
+    )
+    is_fresh = (
+        answering and answering == con.execute(script("queries/store/fingerprint")).fetchall()
+    )
     if is_fresh and users is None:
         return _stored(con, "ORDER BY user_id, rank", arguments)
 
-    wanted, sizes = _wanted(con, users), record(con, script("lists/sizes"), {"model": model})
+    wanted, sizes = (
+        _wanted(con, users),
+        record(con, script("queries/serving/sizes"), {"model": model}),
+    )
     parts = []
     if is_fresh or (answering and len(wanted) * CHECKS_PER_LIST > sizes["users"]):
         clause = "AND user_id IN (SELECT recsql._user_key(user_id) FROM _recsql_wanted)"
@@ -115,4 +122,4 @@ def _wanted(con: Connection, users: Any) -> pl.DataFrame:
 
 
 def _stored(con: Connection, clause: str, arguments: dict[str, Any]) -> pl.DataFrame:
-    return pl.DataFrame(con.sql(f"{script('lists/stored')} {clause}", params=arguments))
+    return pl.DataFrame(con.sql(f"{script('queries/serving/stored')} {clause}", params=arguments))

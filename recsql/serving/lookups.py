@@ -4,8 +4,8 @@ from typing import Any
 
 import polars as pl
 
-from recsql.database import Database, reading
 from recsql.serving.calls import call, checked_count, item_filters
+from recsql.store.database import Database, reading
 
 
 def similar_items(

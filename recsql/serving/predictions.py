@@ -4,9 +4,9 @@ from typing import Any
 
 import polars as pl
 
-from recsql.database import Database, reading
-from recsql.serving.sources import as_table
-from recsql.sqlfiles import script
+from recsql.runtime.sqlfiles import script
+from recsql.serving.pairs import as_table
+from recsql.store.database import Database, reading
 
 
 def predict(db: Database, pairs: Any, model: str = "default") -> pl.DataFrame:
@@ -15,4 +15,4 @@ def predict(db: Database, pairs: Any, model: str = "default") -> pl.DataFrame:
     Columns: user_id, item_id, predicted_rating, recommended (the gate's verdict), basis.
     """
     with reading(db) as con, as_table(con, pairs, "_recsql_pairs"):
-        return con.sql(script("lists/predictions"), params={"model": model}).pl()
+        return con.sql(script("queries/serving/predictions"), params={"model": model}).pl()

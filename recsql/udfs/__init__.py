@@ -2,7 +2,7 @@
 
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.database import scalar
+from recsql.store.database import scalar
 
 
 def is_registered(con: Connection, name: str) -> bool:

@@ -6,7 +6,7 @@ may be NULL. The result is (baseline, users, items), each side a list of (id, bi
 
     rating ≈ baseline + the two biases + the dot product of the factors
 
-The temporary macro `recsql_cmf` (sql/cmf/recsql_cmf.sql) calls it on tables with ids of any type.
+The temporary macro `recsql_cmf` calls it on tables with ids of any type.
 """
 
 import json
@@ -19,13 +19,13 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 from duckdb.func import FunctionNullHandling, PythonUDFType
 
-from recsql import sqlfiles
-from recsql.arrays import Flags, Floats, Ints, Longs, Neighbours, Triples
 from recsql.errors import InputError, OptionError
+from recsql.kernels.arrays import Flags, Floats, Ints, Longs, Neighbours, Triples
 from recsql.kernels.sparse import has_repeats
-from recsql.options import option
-from recsql.predictors import cmf
-from recsql.training import Scale, Training, local_matrices
+from recsql.runtime import sqlfiles
+from recsql.runtime.options import option
+from recsql.stages.predictors import cmf
+from recsql.stages.training import Scale, Training, local_matrices
 from recsql.udfs import is_registered
 
 NAME = "recsql_cmf_train"
@@ -51,7 +51,7 @@ def register(con: Connection) -> None:
             null_handling=FunctionNullHandling.SPECIAL,
             side_effects=True,
         )
-    con.execute(sqlfiles.script("cmf/recsql_cmf"))
+    con.execute(sqlfiles.script("macros/cmf/recsql_cmf"))
 
 
 def _train_batch(

@@ -19,12 +19,12 @@ from duckdb import ColumnExpression, FunctionExpression
 from duckdb import DuckDBPyConnection as Connection
 from duckdb.func import PythonUDFType
 
-from recsql.arrays import Floats, Ints, Longs, Shard
 from recsql.errors import InputError, OptionError
+from recsql.kernels.arrays import Floats, Ints, Longs, Shard
 from recsql.kernels.product import multiply
 from recsql.kernels.sparse import group_rows
-from recsql.lowrank import truncated_svd
-from recsql.matrix import transpose
+from recsql.sparse.lowrank import truncated_svd
+from recsql.sparse.matrix import transpose
 from recsql.udfs import is_registered
 
 NAME = "recsql_spectral_embedding"

@@ -5,7 +5,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from recsql.attributes import Attributes
-from recsql.sqlfiles import script
+from recsql.runtime.sqlfiles import script
 
 WORKED_EXAMPLE = [
     (number, value[0], value)
@@ -26,7 +26,7 @@ any_rows = st.lists(
 
 def connection_with(rows):
     con = duckdb.connect()
-    con.execute("CREATE SCHEMA recsql;" + script("coupling/install"))
+    con.execute("CREATE SCHEMA recsql;" + script("macros/coupling/install"))
     con.execute("CREATE TABLE attributes (id INTEGER, attribute VARCHAR, value VARCHAR)")
     con.execute(
         "INSERT INTO attributes SELECT unnest(?), unnest(?), unnest(?)",

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recsql.attributes import attribute_neighbours, neighbours, search
-from recsql.parallel import limit_threads
+from recsql.runtime.threads import limit_threads
 from tests.attributes.objects import N_OBJECTS, any_rows, as_arrays, books, similarity_matrix
 
 any_flags = st.none() | st.lists(st.booleans(), min_size=N_OBJECTS, max_size=N_OBJECTS).map(

@@ -10,13 +10,13 @@ import pytest
 
 from recsql.attributes import describe_columns, long_form, read_attributes
 from recsql.errors import OptionError
-from recsql.sqlfiles import script
+from recsql.runtime.sqlfiles import script
 
 
 def database(columns, path=":memory:"):
     """Items numbered from 0 with these columns, and no users."""
     con = duckdb.connect(path)
-    con.execute("CREATE SCHEMA recsql;" + script("attributes/tables"))
+    con.execute("CREATE SCHEMA recsql;" + script("tables/attributes"))
     con.from_arrow(pl.DataFrame(columns).with_row_index("item_id").to_arrow()).create("things")
     con.execute("""
         CREATE VIEW recsql.items AS FROM main.things;

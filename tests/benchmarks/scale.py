@@ -8,11 +8,11 @@ from pathlib import Path
 import duckdb
 
 import recsql
-from recsql.database import scalar
+from recsql.fitting.footprint import footprint
 from recsql.fitting.settings import PREDICTORS, Settings
-from recsql.footprint import footprint
-from recsql.progress import log
-from recsql.resources import RUNTIME
+from recsql.runtime.progress import log
+from recsql.store.database import scalar
+from recsql.store.resources import RUNTIME
 from tests.benchmarks import inputs
 from tests.benchmarks.measuring import isolated, measured, median_seconds, warm_up
 from tests.realdata import dataset

@@ -7,11 +7,11 @@ import duckdb
 import numpy as np
 
 import recsql
-from recsql import neighbours
 from recsql.attributes import attribute_neighbours, read_attributes, search
-from recsql.clustering import embedding
 from recsql.fitting.reading import numbering, read_training
-from recsql.ranker import links, overlaps
+from recsql.sparse import neighbours
+from recsql.stages.candidates import links, overlaps
+from recsql.stages.clustering import embedding
 from tests.benchmarks import inputs
 from tests.benchmarks.measuring import ndcg
 from tests.benchmarks.quality import ours

@@ -8,7 +8,7 @@ import polars as pl
 
 import recsql
 from recsql.fitting.reading import numbering, read_training
-from recsql.neighbours import pearson_neighbours
+from recsql.sparse.neighbours import pearson_neighbours
 from tests.benchmarks import inputs
 from tests.benchmarks.measuring import measured, median_seconds, peer, rmse, shell, warm_up
 

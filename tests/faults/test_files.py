@@ -9,8 +9,8 @@ import duckdb
 import pytest
 
 import recsql
-from recsql import database
 from recsql.errors import DatabaseError, InputError
+from recsql.store import database
 from tests.faults.harness import contents, held, refusal, run
 
 

@@ -73,7 +73,7 @@ def test_the_command_stops_and_changes_nothing(stage, endless_db, folder):
 def test_python_gets_a_keyboard_interrupt_and_a_usable_connection(work, endless_db):
     before = contents(endless_db)
     code = f"""if True:
-        import signal, sys, duckdb, recsql, recsql.fitting.api
+        import signal, sys, duckdb, recsql, recsql.api.fit
         signal.signal(signal.SIGINT, signal.default_int_handler)
         con = duckdb.connect(sys.argv[1])
         con.execute("SET enable_progress_bar = false")

@@ -5,7 +5,7 @@ import pytest
 
 import recsql
 from recsql.errors import DatabaseError
-from recsql.sqlfiles import script
+from recsql.runtime.sqlfiles import script
 from tests.faults.harness import contents, refusal
 from tests.shopfile import own_shop_fixture, shop_fixture  # noqa: F401
 

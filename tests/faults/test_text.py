@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 import recsql
-from recsql.sqlfiles import identifier
+from recsql.runtime.sqlfiles import identifier
 from tests.faults.harness import refusal, run
 from tests.generated import taste_groups
 

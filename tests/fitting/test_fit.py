@@ -7,7 +7,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import recsql
-from recsql.fitting.thresholds import round_step
+from recsql.stages.gate.thresholds import round_step
 from tests.generated import BASE, fitted, frame, live, taste_groups
 
 RATINGS = taste_groups()

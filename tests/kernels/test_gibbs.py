@@ -7,7 +7,7 @@ from scipy.stats import truncnorm
 
 from recsql.kernels.effects import redraw_effects
 from recsql.kernels.gibbs import redraw_rows, truncated_normal
-from recsql.kernels.lanes import load, spread, store
+from recsql.kernels.simd import load, spread, store
 
 SIZE = 16
 

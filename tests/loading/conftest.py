@@ -1,7 +1,7 @@
 import duckdb
 import pytest
 
-from recsql import schema
+from recsql.store import schema
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from recsql.errors import InputError
 from recsql.papers import cbcf
 from recsql.papers.cbcf import experiment
 from recsql.papers.pages import published
-from recsql.sqlfiles import script
+from recsql.runtime.sqlfiles import script
 from tests.realdata import dataset
 
 
@@ -53,7 +53,7 @@ def test_cold_start_users_keep_3_to_20_ratings():
     with recsql.connect() as con:
         recsql.load(con, dataset("ml-100k") / "u.data")
         split = {"fold": 0, "folds": 5, "seed": 0, "cold_start": True}
-        marked = con.sql(script("papers/fold"), params=split).pl()
+        marked = con.sql(script("queries/papers/fold"), params=split).pl()
     users = marked.group_by("user_id").agg(all=pl.len(), kept=(~pl.col("tested")).sum())
     cold = users.filter(pl.col("all") <= 30)
     assert (len(cold), cold["kept"].min(), cold["kept"].max()) == (213, 3, 20)

@@ -5,13 +5,13 @@ import polars as pl
 import pytest
 from click.testing import CliRunner
 
-from recsql.arrays import Triples
 from recsql.cli import commands
 from recsql.errors import InputError, OptionError
+from recsql.kernels.arrays import Triples
 from recsql.papers import cmf
 from recsql.papers.cmf.design import DATASETS, METHODS
 from recsql.papers.cmf.experiment import HELD_OUT_SHARE, folds
-from recsql.training import Scale, Training, local_matrices
+from recsql.stages.training import Scale, Training, local_matrices
 from tests.generated import taste_groups
 from tests.realdata import dataset
 

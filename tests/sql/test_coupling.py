@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from recsql.sqlfiles import SQL_ROOT
+from recsql.runtime.sqlfiles import SQL_ROOT
 from tests.attributes.objects import WORKED_EXAMPLE, connection_with
 from tests.stockcli import VERSIONS, binary
 
@@ -93,7 +93,7 @@ def test_captures_no_column_of_the_caller():
 def test_runs_in_the_stock_cli(version):
     commands = [
         "CREATE SCHEMA recsql",
-        ".read sql/coupling/install.sql",
+        ".read sql/macros/coupling/install.sql",
         f"CREATE TABLE t AS FROM (VALUES {str(WORKED_EXAMPLE)[1:-1]}) AS v(id, attribute, value)",
         "SELECT round(similarity, 9) FROM recsql.coupled_similarity('t') WHERE a = 3 AND b = 4",
     ]

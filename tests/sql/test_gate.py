@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recsql.sqlfiles import script
+from recsql.runtime.sqlfiles import script
 
 TABLE_1 = Path(__file__).parents[2] / "data" / "cbcf_table_1.csv"
 COUNTS = "tp, fp, fn, tn"

@@ -2,7 +2,7 @@ import duckdb
 import numpy as np
 import pytest
 
-from recsql.sqlfiles import script
+from recsql.runtime.sqlfiles import script
 from tests.generated import BASE, frame, taste_groups
 
 

@@ -5,7 +5,7 @@ import duckdb
 import numpy as np
 import pytest
 
-from recsql.sqlfiles import SQL_ROOT, script
+from recsql.runtime.sqlfiles import SQL_ROOT, script
 from tests.planted import planted_groups
 from tests.stockcli import VERSIONS, binary
 
@@ -14,7 +14,7 @@ WORKED = 0.9607689228305227
 
 def connection_with(rows, table="ratings"):
     con = duckdb.connect()
-    con.execute("CREATE SCHEMA recsql;" + script("similarity/install"))
+    con.execute("CREATE SCHEMA recsql;" + script("macros/similarity/install"))
     columns = "unnest($1) AS user_id, unnest($2) AS item_id, unnest($3) AS rating"
     con.execute(
         f"CREATE TABLE {table} AS SELECT {columns}", list(map(list, zip(*rows, strict=True)))
@@ -86,7 +86,7 @@ def test_a_callers_names_are_not_captured(table):
 def test_the_cli_alone(version):
     commands = """
 CREATE SCHEMA recsql;
-.read sql/similarity/install.sql
+.read sql/macros/similarity/install.sql
 CREATE TABLE r AS FROM (VALUES (1, 'x', 1), (2, 'x', 2), (1, 'y', 5), (2, 'y', 3))
     AS t (user_id, item_id, rating);
 SELECT a, b, common, round(pcc, 9) FROM recsql.item_pcc('r');

@@ -2,9 +2,9 @@ import duckdb
 import numpy as np
 import pytest
 
-from recsql.arrays import Triples
-from recsql.predictors import cmf
-from recsql.training import Scale, Training, local_matrices
+from recsql.kernels.arrays import Triples
+from recsql.stages.predictors import cmf
+from recsql.stages.training import Scale, Training, local_matrices
 from recsql.udfs.cmf import register
 
 # Even users like even items, and odd users odd ones.

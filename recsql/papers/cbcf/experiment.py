@@ -15,11 +15,11 @@ import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
 import recsql
-from recsql.database import record, registered
-from recsql.options import Options, option
 from recsql.papers.pages import published
-from recsql.progress import steps
-from recsql.sqlfiles import script
+from recsql.runtime.options import Options, option
+from recsql.runtime.progress import steps
+from recsql.runtime.sqlfiles import script
+from recsql.store.database import record, registered
 
 FOLDS = 5
 FIGURE_GAMMA = 3.4
@@ -78,7 +78,7 @@ def measure(ratings: Path, plan: Plan) -> Results:
         for fold, variant in steps(runs, "fits"):
             cold_start = variant.table == "VI"
             split = {"fold": fold, "folds": FOLDS, "seed": plan.seed, "cold_start": cold_start}
-            marked = source.sql(script("papers/fold"), params=split).pl()
+            marked = source.sql(script("queries/papers/fold"), params=split).pl()
             with recsql.connect() as con:
                 _fit_and_score(con, marked, variant, plan.seed)
                 cells += [{"fold": fold + 1} | row for row in _chosen_cells(con, variant)]
@@ -119,6 +119,6 @@ def _chosen_cells(con: Connection, variant: Variant) -> Iterator[dict[str, Any]]
         row = {"table": "III" if floor else variant.table, "method": method, "floor": floor}
         row["chosen_on"] = protocol
         try:
-            yield row | record(con, script("papers/chosen_cell"), arguments)
+            yield row | record(con, script("queries/papers/chosen_cell"), arguments)
         except duckdb.InvalidInputException:  # no cell reaches the floor
             yield row

@@ -10,8 +10,8 @@ from recsql.papers.cmf.design import DATASETS, FACTORS, Plan
 from recsql.papers.cmf.experiment import measure
 from recsql.papers.cmf.page import write
 from recsql.papers.pages import Folder, find_dataset, prepared
-from recsql.predictors import cmf
-from recsql.progress import log
+from recsql.runtime.progress import log
+from recsql.stages.predictors import cmf
 
 
 def reproduce(

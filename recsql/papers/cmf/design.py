@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from recsql.options import Options, option
-from recsql.searching.walk import Changes
+from recsql.evaluation.search.coordinate_search import Changes
+from recsql.runtime.options import Options, option
 
 FOLDS = 5
 FACTORS = (100, 50, 10)

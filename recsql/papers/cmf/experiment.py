@@ -16,18 +16,18 @@ import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
 import recsql
-from recsql.arrays import Flags, Triples, joined
+from recsql.evaluation.search.coordinate_search import Changes
+from recsql.evaluation.search.space import usual_space
+from recsql.evaluation.search.trials import Bench, Trainer, held_out_errors
 from recsql.fitting.reading import read_training
 from recsql.fitting.settings import Settings
+from recsql.kernels.arrays import Flags, Triples, joined
 from recsql.kernels.sparse import drawn
 from recsql.papers.cmf.design import FOLDS, METHODS, Dataset, Plan
-from recsql.predictors.fitted import Fitted
-from recsql.progress import steps
-from recsql.searching.bench import Bench, Trainer, held_out_errors
-from recsql.searching.space import usual_space
-from recsql.searching.walk import Changes
-from recsql.sqlfiles import script
-from recsql.training import Training, local_matrices
+from recsql.runtime.progress import steps
+from recsql.runtime.sqlfiles import script
+from recsql.stages.predictors.fitted import Fitted
+from recsql.stages.training import Training, local_matrices
 
 HELD_OUT_SHARE = 0.1
 
@@ -36,7 +36,7 @@ def measure(folder: Path, dataset: Dataset, sizes: Sequence[int], plan: Plan) ->
     """The test errors of each method, number of factors and fold, with the settings chosen."""
     with recsql.connect() as con:
         recsql.load(con, folder, zero=dataset.zero)
-        con.execute(script("papers/catalogued"))
+        con.execute(script("queries/papers/catalogued"))
         whole = read_training(con, None, plan.seed)
         by_attributes = Trainer(whole)
         chosen: dict[str, Changes] = {}

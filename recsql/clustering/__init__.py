@@ -1,5 +1,0 @@
-"""Grouping users by taste."""
-
-from recsql.clustering.users import METHODS, Clusters, cluster_users
-
-__all__ = ["METHODS", "Clusters", "cluster_users"]

@@ -1,0 +1,58 @@
+"""One round of a fit: the predictor, the clusters and the ranker, learnt from the same ratings."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from duckdb import DuckDBPyConnection as Connection
+
+from recsql.fitting.settings import Settings
+from recsql.fitting.stopwatch import Stopwatch
+from recsql.stages import candidates as ranking
+from recsql.stages.candidates import Ranker
+from recsql.stages.clustering import Clusters, cluster_users
+from recsql.stages.predictors.fitted import Fitted
+from recsql.stages.predictors.unrated import with_borrowed_biases
+from recsql.stages.training import Training
+
+
+@dataclass(frozen=True)
+class Needs:
+    """The stages beyond the predictor that the caller wants. Evaluation leaves some out."""
+
+    gate: bool = True
+    lists: bool = True
+
+
+@dataclass(frozen=True)
+class Round:
+    data: Training
+    predictor: Fitted
+    clusters: Clusters | None
+    ranker: Ranker | None
+
+
+def learn(
+    con: Connection,
+    data: Training,
+    settings: Settings,
+    needs: Needs,
+    watch: Stopwatch,
+    previous: Round | None,
+) -> Round:
+    with watch.stage("predictor"):
+        predictor = train_predictor(data, settings, previous.predictor if previous else None)
+    clusters = ranker = None
+    if needs.gate:
+        with watch.stage("clusters"):
+            options = settings.fit
+            clusters = cluster_users(con, data, options.clustering, options.clusters, options.form)
+    if needs.lists:
+        with watch.stage("ranker"):
+            ranker = ranking.train(data, previous.ranker if previous else None)
+    return Round(data, predictor, clusters, ranker)
+
+
+def train_predictor(data: Training, settings: Settings, previous: Fitted | None) -> Fitted:
+    if data.scale is None:
+        return Fitted(0.0, np.zeros(data.n_users, np.float32), np.zeros(data.n_items, np.float32))
+    return with_borrowed_biases(settings.train(data, settings.predictor, previous), data)

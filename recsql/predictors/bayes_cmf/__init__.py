@@ -1,5 +1,0 @@
-"""Bayesian coupled matrix factorization, the default predictor: see docs/methods/bayes-cmf.md."""
-
-from recsql.predictors.bayes_cmf.training import Options, train
-
-__all__ = ["Options", "train"]

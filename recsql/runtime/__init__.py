@@ -1,0 +1,1 @@
+"""What every layer runs on: options, threads, progress and the shipped SQL."""

@@ -1,0 +1,1 @@
+"""The sharded matrix, on threads or on Dask, and the algebra over it."""

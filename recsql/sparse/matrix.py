@@ -1,0 +1,121 @@
+"""A sparse matrix cut into shards, so that the same stage code runs on threads or on a cluster.
+
+A stage never sees the whole matrix. It maps a task over the shards, and combines the results.
+For that to work on a cluster, a task is a module-level function, takes picklable arguments, and
+returns what it computed: a change to an argument may never reach the caller.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+
+from recsql.kernels.arrays import Flags, Longs, Shard
+from recsql.kernels.sparse import group_rows
+from recsql.runtime.threads import thread_map
+
+T = TypeVar("T")
+
+
+class Matrix(ABC):
+    """Shard s holds rows `bounds[s]` to `bounds[s + 1]`. A shard or a row may be empty."""
+
+    bounds: Longs
+    n_columns: int
+
+    @property
+    def n_rows(self) -> int:
+        return int(self.bounds[-1])
+
+    @cached_property
+    def counts(self) -> Longs:
+        """The number of entries in each row."""
+        return np.concatenate(self.map(_row_counts))
+
+    @abstractmethod
+    def map(
+        self, task: Callable[..., T], *shared: Any, each: Sequence[tuple[Any, ...]] | None = None
+    ) -> list[T]:
+        """`task(shard, *each[s], *shared)` for every shard s, in parallel; results in order."""
+
+    @abstractmethod
+    def transform(self, task: Callable[..., Shard], *shared: Any) -> Matrix:
+        """The matrix whose shards are `task(shard, *shared)`, each over the same rows."""
+
+    @abstractmethod
+    def shards(self) -> Iterable[Shard]:
+        """The shards, one at a time."""
+
+    @abstractmethod
+    def transposed_blocks(self) -> Iterable[Shard]:
+        """The transpose in pieces, for a task that compares its rows with all other rows.
+
+        Each piece has a row for every column of this matrix, and holds the entries of some of
+        this matrix's rows. Pass the iterable to `map` as a shared argument.
+        """
+
+
+class LocalMatrix(Matrix):
+    """Shards in this process's memory, worked on by threads."""
+
+    def __init__(self, shards: list[Shard], n_columns: int) -> None:
+        self._shards = shards
+        self.bounds = np.cumsum([0, *(shard.n_rows for shard in shards)])
+        self.n_columns = n_columns
+
+    @classmethod
+    def split(cls, whole: Shard, n_columns: int) -> LocalMatrix:
+        bounds = shard_bounds(np.diff(whole.indptr))
+        return cls([whole.slice(*rows) for rows in pairwise(bounds.tolist())], n_columns)
+
+    def map(
+        self, task: Callable[..., T], *shared: Any, each: Sequence[tuple[Any, ...]] | None = None
+    ) -> list[T]:
+        return map_shards(self._shards, each, task, shared)
+
+    def transform(self, task: Callable[..., Shard], *shared: Any) -> Matrix:
+        return LocalMatrix(self.map(task, *shared), self.n_columns)
+
+    def shards(self) -> Iterable[Shard]:
+        return self._shards
+
+    def transposed_blocks(self) -> Iterable[Shard]:
+        return [transpose(self._shards, self.n_columns)]
+
+
+def map_shards[T](
+    shards: list[Shard],
+    each: Sequence[tuple[Any, ...]] | None,
+    task: Callable[..., T],
+    shared: tuple[Any, ...],
+) -> list[T]:
+    pairs = zip(shards, each or [()] * len(shards), strict=True)
+    return thread_map(task, [(shard, *own, *shared) for shard, own in pairs])
+
+
+def shard_bounds(counts: Longs) -> Longs:
+    """Where to cut rows into shards of equal work. It depends on the data alone, not on threads."""
+    entries = int(counts.sum())
+    n_shards = 2 ** round(np.log2(max(1.0, entries**0.5 / 200)))
+    cuts = np.searchsorted(np.cumsum(counts), np.arange(1, n_shards) * entries / n_shards)
+    return np.concatenate([[0], cuts, [len(counts)]]).astype(np.int64)
+
+
+def transpose(shards: Sequence[Shard], n_columns: int) -> Shard:
+    columns = np.concatenate([shard.columns for shard in shards])
+    rows = np.concatenate([shard.rows() for shard in shards])
+    values = np.concatenate([shard.values for shard in shards])
+    return Shard(0, *group_rows(columns, rows, values, n_columns))
+
+
+def only_rows(shard: Shard, wanted: Flags) -> Shard:
+    """The shard with every other row emptied. `wanted` covers the whole matrix."""
+    own = wanted[shard.first : shard.first + shard.n_rows]
+    return shard if own.all() else shard.keep(np.repeat(own, np.diff(shard.indptr)))
+
+
+def _row_counts(shard: Shard) -> Longs:
+    return np.diff(shard.indptr)

@@ -1,0 +1,126 @@
+"""A job's connection to a Dask cluster, and the folder that it shares with the workers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from itertools import cycle
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from recsql.errors import OptionError, RecsqlError
+from recsql.runtime.options import Options, option
+from recsql.runtime.threads import kernel_threads, thread_map
+from recsql.sparse.scaleout import serialization
+
+CONNECT_SECONDS = 10
+WORKER_SECONDS = 60
+
+Task = Callable[..., Any]
+Calls = Sequence[tuple[Any, ...]]
+
+
+@dataclass(frozen=True)
+class Scheduling(Options):
+    scheduler: str | None = option(None, str, "A Dask scheduler to run on, as tcp://host:port.")
+    shared_folder: str | None = option(
+        None, str, "A folder that the workers see at the same path; by default the temporary one."
+    )
+
+
+@dataclass(frozen=True)
+class Workers:
+    """A task's inputs are files or other tasks' results, so Dask can redo a dead worker's tasks.
+
+    A call is `task(*the result of its future, *its own arguments, *shared)`.
+    """
+
+    client: Any
+    folder: Path
+
+    def addresses(self) -> list[str]:
+        """The workers that are there now."""
+        self.client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        return sorted(self.client.nthreads())
+
+    def run(
+        self, task: Task, own: Calls, shared: tuple[Any, ...], *futures: list[Any]
+    ) -> list[Any]:
+        """The result of a call for each entry of `own`."""
+        parts = self._parcels(task, own, shared)
+        sent = self.client.map(_call_and_send, *parts, *futures, pure=False)
+        results = thread_map(serialization.take, zip(self.client.gather(sent)))
+        thread_map(Path.unlink, zip({*parts[0], *parts[1]}))
+        return results
+
+    def keep(self, task: Task, own: Calls, shared: tuple[Any, ...], held: list[Any]) -> list[Any]:
+        """Futures of the calls, whose results stay beside the `held` futures."""
+        return self.client.map(_call, *self._parcels(task, own, shared), held, pure=False)
+
+    def deal(self, task: Task, own: Calls) -> list[Any]:
+        """Futures of the calls, each on another worker for as long as that one lives."""
+        calls = zip(*self._parcels(task, own, ()), cycle(self.addresses()))
+        return [
+            self.client.submit(_call, *parts, workers=address, allow_other_workers=True, pure=False)
+            for *parts, address in calls
+        ]
+
+    def _parcels(self, task: Task, own: Calls, shared: tuple[Any, ...]) -> list[list[Path]]:
+        contents = [(self.folder, content) for content in ((task, shared), *own)]
+        common, *each = thread_map(serialization.write, contents)
+        return [[common] * len(each), each]
+
+
+@contextmanager
+def connected(scheduler: Any, shared_folder: Any) -> Iterator[Workers | None]:
+    """The workers behind an address or a `distributed.Client`, or None for this machine alone."""
+    if scheduler is None:
+        yield None
+        return
+    try:
+        import distributed
+    except ImportError:
+        raise OptionError(
+            "scheduler needs Dask: in recsql's checkout, run pip install '.[dask]'"
+        ) from None
+    with ExitStack() as stack:
+        client = scheduler
+        try:
+            if not isinstance(client, distributed.Client):
+                address = Scheduling(scheduler).scheduler
+                client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+                stack.enter_context(client)
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except (OSError, ValueError) as error:
+            raise OptionError(f"no Dask worker answers at {scheduler}: {error}") from error
+        # After an interrupt, a worker may still be writing there.
+        scratch = TemporaryDirectory("", "recsql-", shared_folder, ignore_cleanup_errors=True)
+        folder = stack.enter_context(scratch)
+        workers = Workers(client, Path(folder).absolute())
+        if not all(client.run(_sees, workers.folder).values()):
+            raise OptionError(
+                f"a worker cannot see {folder}: give a shared_folder that every machine mounts"
+            )
+        try:
+            yield workers
+        except (distributed.KilledWorker, distributed.client.FutureCancelledError) as error:
+            raise RecsqlError(
+                "the Dask cluster lost its scheduler, or one task killed several workers: "
+                "see its logs, and give the workers more memory"
+            ) from error
+
+
+def _call(common: Path, own: Path, *held: Any) -> Any:
+    from distributed import get_worker
+
+    task, shared = serialization.read(common)
+    with kernel_threads(get_worker().state.nthreads):
+        return task(*held, *serialization.read(own), *shared)
+
+
+def _call_and_send(common: Path, own: Path, *held: Any) -> Path:
+    return serialization.write(common.parent, _call(common, own, *held))
+
+
+def _sees(folder: Path) -> bool:
+    return folder.is_dir()

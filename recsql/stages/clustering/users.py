@@ -1,0 +1,114 @@
+"""From ratings to each user's cluster."""
+
+from typing import NamedTuple
+
+import numpy as np
+from duckdb import DuckDBPyConnection as Connection
+from threadpoolctl import threadpool_limits
+
+from recsql.errors import OptionError
+from recsql.kernels.arrays import Doubles, Floats, Ints, Longs
+from recsql.stages.clustering import partition
+from recsql.stages.clustering.distances import cluster_distances
+from recsql.stages.clustering.embedding import DIMENSIONS, pearson_embedding, taste_views
+from recsql.stages.clustering.refine import pick_weight, refined
+from recsql.stages.clustering.sample import drawn_users
+from recsql.stages.predictors import bias
+from recsql.stages.training import Training
+
+Count = int | str  # a number of clusters, or "auto"
+
+METHODS = ("spectral", "fcm", "random", "none")
+MOST_AUTOMATIC = 24
+RANDOM_CLUSTERS = 10
+FITTED_USERS = 5000
+FEW_USERS = 100
+# The gate averages ratings, so how users rate counts for more than what they pick.
+PICK_SCALE = 0.4
+
+
+class Clusters(NamedTuple):
+    labels: Ints  # per user, numbered by falling size; -1 for a user with no ratings
+    membership: Floats  # of the user's own cluster: 1, except under fuzzy c-means
+    position: Floats  # users × 2, for a map; zeros under the methods that embed nothing
+    distances: Floats  # k × k mean of 1 − Pearson
+
+
+def cluster_users(
+    con: Connection,
+    data: Training,
+    method: str = "spectral",
+    clusters: Count = "auto",
+    form: str = "strong",
+) -> Clusters:
+    """At most `clusters` clusters: fewer when there are fewer users who can be told apart."""
+    if method not in METHODS:
+        raise OptionError(f"clustering must be one of {', '.join(METHODS)}, not {method!r}")
+    users = drawn_users(data.by_user.counts, data.seed)
+    if method in ("spectral", "fcm") and len(users) > 1:
+        with threadpool_limits(1):  # the dense steps are too small to repay waking BLAS threads
+            labels, membership, position = _by_taste(con, data, users, method, clusters, form)
+    else:
+        k = 1 if method == "none" else RANDOM_CLUSTERS if isinstance(clusters, str) else clusters
+        labels = np.full(data.n_users, -1, np.int32)
+        labels[users] = np.arange(len(users)) % k
+        membership = np.ones(data.n_users, np.float32)
+        position = np.zeros((data.n_users, 2), np.float32)
+    labels[users] = _by_size(labels[users])
+    distances = cluster_distances(data.by_user, labels, data.seed)
+    return Clusters(labels, membership, position, distances)
+
+
+def _by_taste(
+    con: Connection, data: Training, users: Longs, method: str, clusters: Count, form: str
+) -> tuple[Ints, Floats, Floats]:
+    strong = form == "strong" or data.scale is None  # purchases have no Pearson correlation
+    if strong:
+        biases = bias.train(data, bias.Options())
+        residuals = bias.residuals(data, biases, "user")
+        picks, ratings = taste_views(con, residuals, data.seed)
+        points = np.hstack([PICK_SCALE * picks.points[users], ratings.points[users]])
+        signals = picks.signals + ratings.signals
+    else:
+        signals = DIMENSIONS if isinstance(clusters, str) else min(max(2, clusters), DIMENSIONS)
+        points = pearson_embedding(con, data.by_user, signals, data.seed)[users]
+    choices = _choices(clusters, signals)
+    fitted = points[_busier(data.by_user.counts[users], choices[-1])]
+    centres = partition.kmeans_centres(fitted, choices)
+
+    labels = np.full(data.n_users, -1, np.int32)
+    membership = np.ones(data.n_users, np.float32)
+    position = np.zeros((data.n_users, 2), np.float32)
+    if method == "fcm":
+        centres, fuzzifier = partition.fuzzy_centres(fitted, centres)
+        membership[users] = partition.winning_membership(points, centres, fuzzifier)
+    labels[users] = _by_size(partition.nearest(points, centres))
+    if strong and method == "spectral":
+        weight = pick_weight(picks, labels, residuals.counts) if ratings.signals else 1.0
+        labels = refined(residuals, bias.residuals(data, biases, "item"), labels, weight)
+    position[users] = _on_plane(points, fitted)
+    return labels, membership, position
+
+
+def _choices(clusters: Count, signals: int) -> range:
+    if not isinstance(clusters, str):
+        return range(clusters, clusters + 1)
+    # Groups that differ along d dimensions usually number d + 1, but may lie in a line or a grid.
+    return range(2, min(2 * signals + 2, MOST_AUTOMATIC) + 1) if signals else range(1, 2)
+
+
+def _busier(counts: Longs, k: int) -> Longs:
+    """The users that centres are fitted on: those whose place is least in doubt."""
+    least = np.median(counts) if len(counts) > max(FEW_USERS, 4 * k) else 0
+    return np.flatnonzero(counts >= least)[: max(FITTED_USERS, 2 * k)]
+
+
+def _by_size(labels: Ints) -> Longs:
+    return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
+
+
+def _on_plane(points: Doubles, fitted: Doubles) -> Doubles:
+    """The points along the two directions in which they differ most."""
+    centre = fitted.mean(axis=0)
+    _, axes = np.linalg.eigh((fitted - centre).T @ (fitted - centre))
+    return (points - centre) @ axes[:, [-1, -2]]

@@ -1,0 +1,1 @@
+"""The database file: transactions, its schema and format, snapshots and limits."""

@@ -1,0 +1,89 @@
+"""Installing the recsql schema, and checking the format version of a stored one."""
+
+import secrets
+
+from duckdb import CatalogException
+from duckdb import DuckDBPyConnection as Connection
+
+from recsql.errors import DatabaseError
+from recsql.runtime.sqlfiles import script
+from recsql.store.inventory import own_names
+
+FORMAT_VERSION = 1
+_TABLES_WITH_IDS = {"user": ["model_users", "model_lists"], "item": ["model_items", "model_lists"]}
+
+
+def check_format(con: Connection, *, may_be_new: bool = False) -> None:
+    """Refuse a database that this release cannot read."""
+    if may_be_new and not con.execute(script("queries/store/has_meta")).fetchall():
+        return
+    try:
+        [(version,)] = con.execute("SELECT format_version FROM recsql.meta").fetchall()
+    except CatalogException:
+        raise DatabaseError("this database holds no recsql data: `load` ratings first") from None
+    if version > FORMAT_VERSION:
+        raise DatabaseError(
+            f"this database has format version {version}, and this recsql reads up to "
+            f"{FORMAT_VERSION}: upgrade recsql"
+        )
+
+
+def install(con: Connection) -> None:
+    """Create or refresh every table, macro and view that stands on the loaded sources."""
+    stamp = install_tables(con)
+    con.execute(script("database").replace("@file_stamp", stamp))
+    if not con.execute("FROM recsql.model_info WHERE vote_side IS NOT NULL").fetchall():
+        con.execute(script("serving/parts/_no_votes"))
+
+
+def install_tables(con: Connection) -> str:
+    """Create the model tables with the loaded ids' types, and give the file a new stamp."""
+    stamp = secrets.token_hex(8)
+    con.execute(script("tables/models"))
+    con.execute(script("tables/meta"), {"version": FORMAT_VERSION, "stamp": stamp})
+    for side, tables in _TABLES_WITH_IDS.items():
+        id_type = _column_type(con, "rating_rows", f"{side}_id")
+        con.execute(f"CREATE OR REPLACE MACRO recsql._{side}_key(id) AS {_as_key(id_type)}")
+        for table in tables:
+            _retype(con, table, f"{side}_id", id_type)
+    return stamp
+
+
+def model_tables(con: Connection) -> list[str]:
+    """The tables that hold rows of each model."""
+    found = con.execute(script("queries/store/table_names")).fetchall()
+    return [name for (name,) in found if name in own_names()]
+
+
+def delete_model_rows(con: Connection, model: str) -> None:
+    for table in model_tables(con):
+        con.execute(f"DELETE FROM recsql.{table} WHERE model = ?", [model])
+
+
+def _as_key(id_type: str) -> str:
+    """The SQL that reads a caller's `id`. A plain cast would round 7.4 to 7, another user."""
+    key = f"TRY_CAST(id AS {id_type})"
+    if not id_type.endswith(("INT", "INTEGER")):
+        return key
+    return f"CASE WHEN {key}::DOUBLE = TRY_CAST(id AS DOUBLE) THEN {key} END"
+
+
+def _column_type(con: Connection, table: str, column: str) -> str:
+    return str(con.sql(f"SELECT {column} FROM recsql.{table}").types[0])
+
+
+def _retype(con: Connection, table: str, column: str, id_type: str) -> None:
+    if _column_type(con, table, column) == id_type:
+        return
+    as_text = f"{column}::VARCHAR"
+    changed = con.execute(
+        f"SELECT model, {as_text} FROM recsql.{table} "
+        f"WHERE TRY_CAST({as_text} AS {id_type})::VARCHAR IS DISTINCT FROM {as_text} LIMIT 1"
+    ).fetchall()
+    if changed:
+        [(model, stored_id)] = changed
+        raise DatabaseError(
+            f"{column} is now {id_type}, which cannot hold the id {stored_id!r} of the model "
+            f"{model!r}: drop that model first"
+        )
+    con.execute(f"ALTER TABLE recsql.{table} ALTER {column} TYPE {id_type} USING {as_text}")

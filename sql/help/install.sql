@@ -1,1 +1,0 @@
-.read sql/help/help.sql

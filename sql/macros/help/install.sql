@@ -1,0 +1,1 @@
+.read sql/macros/help/help.sql

@@ -1,0 +1,11 @@
+-- The macros that tuning needs.
+.read sql/macros/gate/install.sql
+.read sql/serving/parts/_of.sql
+.read sql/serving/parts/_request.sql
+.read sql/serving/parts/_curved.sql
+.read sql/serving/parts/_no_votes.sql
+.read sql/serving/parts/_estimates.sql
+.read sql/serving/parts/_fitted_estimates.sql
+.read sql/serving/parts/_judged.sql
+.read sql/serving/parts/_ranked.sql
+.read sql/queries/evaluation/ndcg.sql

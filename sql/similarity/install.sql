@@ -1,3 +1,0 @@
-.read sql/similarity/_pcc.sql
-.read sql/similarity/user_pcc.sql
-.read sql/similarity/item_pcc.sql

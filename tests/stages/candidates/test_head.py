@@ -1,0 +1,37 @@
+import numpy as np
+
+from recsql.stages.candidates import head
+from tests.stages.candidates.shops import planted
+
+
+def overlap_of(table):
+    picks = (table > 0).astype(np.float32)
+    return picks.T @ picks
+
+
+def test_each_column_is_a_ridge_regression_on_the_other_items():
+    overlap = overlap_of(planted(100, 30))
+    penalised = overlap + np.diag(head.penalties(overlap.diagonal(), 7))
+
+    weights = head.regression(overlap, 7)
+
+    assert not weights.diagonal().any()
+    for item in range(30):
+        others = np.delete(np.arange(30), item)
+        expected = np.linalg.solve(penalised[np.ix_(others, others)], overlap[others, item])
+        np.testing.assert_allclose(weights[others, item], expected, atol=1e-6)
+
+
+def test_tastes_recover_planted_groups():
+    left, right = head.tastes(overlap_of(planted(1000, 100, own=0.4)), 50, 6)
+
+    closest = np.argsort(-(left @ right), axis=1)[:, :10]
+
+    assert np.all(closest % 5 == np.arange(100)[:, None] % 5)
+
+
+def test_no_likes_give_no_weights():
+    nothing = np.zeros((5, 5), np.float32)
+
+    assert not head.regression(nothing, 1).any()
+    assert not np.matmul(*head.tastes(nothing, 1, 3)).any()
