@@ -1,80 +1,54 @@
-"""How much memory a fit takes at its peak. The constants follow measured fits."""
+"""How much memory a fit takes at its peak, from each stage's own estimate."""
 
 import numpy as np
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.fitting.lists import PAIRS_PER_QUERY
-from recsql.fitting.settings import Settings
+from recsql.fitting.settings import FitOptions, Settings
 from recsql.runtime.sqlfiles import script
+from recsql.stages import clustering
 from recsql.stages.candidates.overlaps import most_pairs, most_rated
-from recsql.stages.predictors import knn
+from recsql.stages.predictors.registry import PREDICTORS
+from recsql.stages.sizes import Sizes
 from recsql.store.database import record
 from recsql.store.resources import LEAST_FOR_DUCKDB, Footprint
 
 PER_RATING = 90
 PER_ROW = 1200  # a user or an item
-PER_FACTOR = {"bayes_cmf": 50, "cmf": 12}
-USUAL_FACTORS = 32
-PER_NEIGHBOUR = 40
+DUCKDB_PER_RATING = 8
+
 PER_HEAD_PAIR = 26
 PER_SIMILAR_PAIR = 30
 PER_CANDIDATE = 30
-PER_MEMBERSHIP = 16
-
-DUCKDB_PER_RATING = 8
-DUCKDB_PER_FACTOR = 20
-DUCKDB_PER_VOTED_PAIR = 300
-DUCKDB_PER_VOTING_RATING = 60  # user neighbours look their ratings up in one hash table
 
 
 def footprint(con: Connection, settings: Settings, *, holds_ratings: bool = True) -> Footprint:
-    """The arrays are what stays for the whole fit, plus the most that any one stage adds to it.
+    """What stays for the whole fit, plus the most that any one stage adds to it.
 
     On a cluster, the workers hold the ratings, and this process all the rest.
     """
-    sizes = record(con, script("queries/fitting/sizes"))
-    if sizes["item_counts"] is None:
+    found, options = record(con, script("queries/fitting/sizes")), settings.fit
+    if found["item_counts"] is None:
         return Footprint(0, LEAST_FOR_DUCKDB)
-    counts, users, items = np.array(sizes["item_counts"]), sizes["users"], sizes["items"]
-    options = settings.fit
-    candidates = sizes["raters"] * min(max(options.candidates, options.stored), items)
-    clusters = options.clusters if isinstance(options.clusters, int) else 0
-    links = PER_SIMILAR_PAIR * int(most_pairs(counts).sum())
-    stages = (
-        _predictor_bytes(settings, users, items),
-        PER_MEMBERSHIP * users * min(clusters, users),
-        links + PER_HEAD_PAIR * len(most_rated(counts)) ** 2,
-        links + PER_CANDIDATE * candidates,
+    pairs = found["raters"] * min(max(options.candidates, options.stored), found["items"])
+    counts = np.array(found["item_counts"])
+    sizes = Sizes(
+        counts, found["raters"], found["users"], found["items"], min(pairs, PAIRS_PER_QUERY)
     )
-    ratings = int(counts.sum())
-    arrays = PER_RATING * ratings * holds_ratings + PER_ROW * (users + items) + max(stages)
-    joins = DUCKDB_PER_RATING * ratings + _join_bytes(settings, users + items, ratings, candidates)
-    return Footprint(arrays, LEAST_FOR_DUCKDB + joins)
+    arrays, joins = zip(
+        PREDICTORS[options.predictor].memory(sizes, settings.predictor),
+        clustering.memory(sizes, options),
+        _candidates_memory(sizes, options),
+        strict=True,
+    )
+    return Footprint(
+        PER_RATING * sizes.ratings * holds_ratings + PER_ROW * sizes.rows + max(arrays),
+        LEAST_FOR_DUCKDB + DUCKDB_PER_RATING * sizes.ratings + max(joins),
+    )
 
 
-def _factors(settings: Settings) -> int:
-    return settings.as_dict()["factors"] or USUAL_FACTORS
-
-
-def _join_bytes(settings: Settings, rows: int, ratings: int, candidates: int) -> int:
-    """What DuckDB holds in memory to predict one batch of pairs."""
-    predictor = settings.fit.predictor
-    if predictor in PER_FACTOR:
-        return DUCKDB_PER_FACTOR * rows * _factors(settings)
-    if predictor == "bias":
-        return 0
-    voting = ratings if predictor == "user_knn" else 0
-    pairs = min(candidates, PAIRS_PER_QUERY)
-    return DUCKDB_PER_VOTED_PAIR * pairs + DUCKDB_PER_VOTING_RATING * voting
-
-
-def _predictor_bytes(settings: Settings, users: int, items: int) -> int:
-    predictor, options = settings.fit.predictor, settings.as_dict()
-    if predictor in PER_FACTOR:
-        factors, coupled = _factors(settings), options.get("neighbours", 0)
-        return (users + items) * (PER_FACTOR[predictor] * factors + PER_NEIGHBOUR * coupled)
-    if predictor == "bias":
-        return 0
-    rows = users if predictor == "user_knn" else items
-    usual = max(knn.NEIGHBOURS, knn.PAPER_PAIRS // rows if options["form"] == "paper" else 0)
-    return PER_NEIGHBOUR * rows * min(options["neighbours"] or usual, rows)
+def _candidates_memory(sizes: Sizes, options: FitOptions) -> Footprint:
+    candidates = sizes.raters * min(max(options.candidates, options.stored), sizes.items)
+    links = PER_SIMILAR_PAIR * int(most_pairs(sizes.item_counts).sum())
+    head = PER_HEAD_PAIR * len(most_rated(sizes.item_counts)) ** 2
+    return Footprint(links + max(head, PER_CANDIDATE * candidates), 0)

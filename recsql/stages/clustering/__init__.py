@@ -1,5 +1,6 @@
 """Grouping users by taste."""
 
-from recsql.stages.clustering.users import METHODS, Clusters, cluster_users
+from recsql.stages.clustering.options import METHODS, ClusterOptions, memory
+from recsql.stages.clustering.users import Clusters, cluster_users
 
-__all__ = ["METHODS", "Clusters", "cluster_users"]
+__all__ = ["METHODS", "ClusterOptions", "Clusters", "cluster_users", "memory"]

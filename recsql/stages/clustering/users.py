@@ -11,6 +11,7 @@ from recsql.kernels.arrays import Doubles, Floats, Ints, Longs
 from recsql.stages.clustering import partition
 from recsql.stages.clustering.distances import cluster_distances
 from recsql.stages.clustering.embedding import DIMENSIONS, pearson_embedding, taste_views
+from recsql.stages.clustering.options import METHODS
 from recsql.stages.clustering.refine import pick_weight, refined
 from recsql.stages.clustering.sample import drawn_users
 from recsql.stages.predictors import bias
@@ -18,7 +19,6 @@ from recsql.stages.training import Training
 
 Count = int | str  # a number of clusters, or "auto"
 
-METHODS = ("spectral", "fcm", "random", "none")
 MOST_AUTOMATIC = 24
 RANDOM_CLUSTERS = 10
 FITTED_USERS = 5000

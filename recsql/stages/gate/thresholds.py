@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.fitting.settings import FitOptions
 from recsql.runtime.sqlfiles import script
+from recsql.stages.gate.options import GateOptions
 from recsql.stages.training import Scale
 from recsql.store.database import record, scalar
 
@@ -40,7 +40,7 @@ def build_grid(con: Connection, scale: Scale) -> None:
     )
 
 
-def choose_thresholds(con: Connection, options: FitOptions) -> Thresholds:
+def choose_thresholds(con: Connection, options: GateOptions) -> Thresholds:
     """The best cell of `grid`, or the best single threshold if the clusters add nothing."""
     if options.gate == "never":
         return _best(con, options, plain=True)
@@ -54,18 +54,18 @@ def choose_thresholds(con: Connection, options: FitOptions) -> Thresholds:
     return gated if gain > GAIN_STANDARD_ERRORS else plain
 
 
-def _best(con: Connection, options: FitOptions, *, plain: bool) -> Thresholds:
+def _best(con: Connection, options: GateOptions, *, plain: bool) -> Thresholds:
     arguments = _floors(options) | _MARGIN | {"objective": options.objective, "plain": plain}
     return Thresholds(**record(con, script("queries/stages/gate/best_cell"), arguments))
 
 
-def _plain_reaches_floors(con: Connection, options: FitOptions) -> bool:
+def _plain_reaches_floors(con: Connection, options: GateOptions) -> bool:
     return scalar(
         con, script("queries/stages/gate/plain_reaches_floors"), _floors(options) | _MARGIN
     )
 
 
-def _floors(options: FitOptions) -> dict[str, Any]:
+def _floors(options: GateOptions) -> dict[str, Any]:
     return {"min_precision": options.min_precision, "min_recall": options.min_recall}
 
 

@@ -15,7 +15,9 @@ from recsql.kernels.bias import residual_totals
 from recsql.runtime import options as base
 from recsql.sparse.matrix import Matrix
 from recsql.stages.predictors.fitted import Fitted
+from recsql.stages.predictors.interface import Predictor
 from recsql.stages.training import Training
+from recsql.store.resources import Footprint
 
 SWEEPS = 8
 FIRST_SHRINKAGE = 5.0
@@ -86,3 +88,6 @@ def _totals(shard: Shard, expected: Doubles) -> tuple[Doubles, float]:
 def _less_biases(shard: Shard, row_bias: Floats, column_bias: Floats) -> Shard:
     own = np.repeat(row_bias[shard.first : shard.first + shard.n_rows], np.diff(shard.indptr))
     return shard._replace(values=shard.values - (own + column_bias.take(shard.columns)))
+
+
+PREDICTOR = Predictor(Options, train, lambda sizes, options: Footprint(0, 0), search_space={})

@@ -4,11 +4,6 @@
 
 A user or item that the model has never seen counts as zeros, so a predictor centres its
 parameters to make that a good guess.
-
-A predictor is a module with an `Options` class and
-`train(data: Training, options: Options, previous: Fitted | None) -> Fitted`. A fit calls it with
-ratings held out, then with all ratings and the first result as `previous`. On data too small to
-hold any out, there is one call, with neither.
 """
 
 from dataclasses import dataclass, field

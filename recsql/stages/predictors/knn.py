@@ -9,6 +9,7 @@ The paper's form is Σ s·r / Σ s over every neighbour, where s is plain Pearso
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from recsql.kernels.arrays import Side
 from recsql.runtime import options as base
@@ -16,13 +17,24 @@ from recsql.runtime.options import option
 from recsql.sparse.neighbours import pearson_neighbours
 from recsql.stages.predictors import bias
 from recsql.stages.predictors.fitted import Fitted, Vote
+from recsql.stages.predictors.interface import Predictor
+from recsql.stages.sizes import Sizes
 from recsql.stages.training import Training
+from recsql.store.resources import Footprint
 
 NEIGHBOURS = 100
 SHRINKAGE = 100.0
 DAMPING = 0.4
 # The paper's form keeps every neighbour while they number less than this in all.
 PAPER_PAIRS = 20_000_000
+
+PER_NEIGHBOUR = 40
+DUCKDB_PER_VOTED_PAIR = 300
+DUCKDB_PER_VOTING_RATING = 60  # user neighbours look their ratings up in one hash table
+SEARCH_SPACE: dict[str, list[float]] = {
+    "neighbours": [25, 50, 100, 200, 400],
+    "shrinkage": [10.0, 30.0, 100.0, 300.0, 1000.0],
+}
 
 
 @dataclass(frozen=True)
@@ -37,27 +49,31 @@ class Options(base.Options):
         None, float, "Common ratings that halve a similarity: 100, or 0 in the paper's form.", low=0
     )
 
-
-def train_items(data: Training, options: Options, previous: Fitted | None = None) -> Fitted:
-    return _train(data, options, "item")
-
-
-def train_users(data: Training, options: Options, previous: Fitted | None = None) -> Fitted:
-    return _train(data, options, "user")
+    def kept(self, rows: int) -> int:
+        """The neighbours of each row."""
+        everyone = PAPER_PAIRS // max(1, rows) if self.form == "paper" else 0
+        return self.neighbours or max(NEIGHBOURS, everyone)
 
 
-def _train(data: Training, options: Options, side: Side) -> Fitted:
-    biases = bias.train(data, bias.Options())
+def train(side: Side, data: Training, options: Options, previous: Fitted | None = None) -> Fitted:
+    biases, k = bias.train(data, bias.Options()), options.kept(data.matrix(side).n_rows)
     if options.form == "paper":
-        matrix = data.matrix(side)
-        k = options.neighbours or max(NEIGHBOURS, PAPER_PAIRS // max(1, matrix.n_rows))
-        found = pearson_neighbours(matrix, k, options.shrinkage or 0.0, positive=False)
+        found = pearson_neighbours(data.matrix(side), k, options.shrinkage or 0.0, positive=False)
         return replace(biases, vote=Vote(side, found, centred=False, damping=0.0))
     shrinkage = SHRINKAGE if options.shrinkage is None else options.shrinkage
-    residuals = bias.residuals(data, biases, side)
-    found = pearson_neighbours(
-        residuals, options.neighbours or NEIGHBOURS, shrinkage, centred=False
-    )
+    found = pearson_neighbours(bias.residuals(data, biases, side), k, shrinkage, centred=False)
     # More shrinkage makes every weight smaller, and the damping keeps in step.
     damping = DAMPING * 2 * SHRINKAGE / (SHRINKAGE + shrinkage)
     return replace(biases, vote=Vote(side, found, centred=True, damping=damping))
+
+
+def memory(side: Side, sizes: Sizes, options: Options) -> Footprint:
+    rows, voting = (sizes.users, sizes.ratings) if side == "user" else (sizes.items, 0)
+    return Footprint(
+        PER_NEIGHBOUR * rows * min(options.kept(rows), rows),
+        DUCKDB_PER_VOTED_PAIR * sizes.scored_pairs + DUCKDB_PER_VOTING_RATING * voting,
+    )
+
+
+BY_ITEM = Predictor(Options, partial(train, "item"), partial(memory, "item"), SEARCH_SPACE)
+BY_USER = Predictor(Options, partial(train, "user"), partial(memory, "user"), SEARCH_SPACE)

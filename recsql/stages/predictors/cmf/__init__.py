@@ -9,5 +9,26 @@ are divided by their standard deviation, so the settings mean the same on any sc
 
 from recsql.stages.predictors.cmf.options import Options
 from recsql.stages.predictors.cmf.trainer import train, train_with_neighbours
+from recsql.stages.predictors.interface import DUCKDB_PER_FACTOR, Predictor
+from recsql.stages.sizes import Sizes
+from recsql.store.resources import Footprint
 
-__all__ = ["Options", "train", "train_with_neighbours"]
+__all__ = ["PREDICTOR", "Options", "train", "train_with_neighbours"]
+
+PER_FACTOR = 12
+PER_NEIGHBOUR = 40
+_WEIGHTS = [0.0, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0]
+SEARCH_SPACE: dict[str, list[float]] = {
+    "factors": [8, 16, 32, 64, 128],
+    "regularization": [0.0015, 0.003, 0.006, 0.012, 0.025, 0.05, 0.1, 0.2],
+    "user_coupling": _WEIGHTS,
+    "item_coupling": _WEIGHTS,
+}
+
+
+def memory(sizes: Sizes, options: Options) -> Footprint:
+    per_row = PER_FACTOR * options.factors + PER_NEIGHBOUR * options.neighbours
+    return Footprint(per_row * sizes.rows, DUCKDB_PER_FACTOR * options.factors * sizes.rows)
+
+
+PREDICTOR = Predictor(Options, train, memory, SEARCH_SPACE)
