@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.shopfile import shop_fixture  # noqa: F401
+from tests.shopfile import demo_fixture  # noqa: F401
 from tests.stockcli import CHECKOUT, binary
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").rglob("*.md"))]
@@ -29,9 +29,9 @@ def examples(page):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if any(examples(p)) and p.name != OWN_TEST], ids=lambda p: p.stem
 )
-def test_examples_run(page, shop, tmp_path):
+def test_examples_run(page, demo, tmp_path):
     """A page starts with demo.duckdb. SQL runs there, or in the file that its first line names."""
-    shutil.copyfile(shop, tmp_path / "demo.duckdb")
+    shutil.copyfile(demo, tmp_path / "demo.duckdb")
     shutil.copytree(CHECKOUT / "data", tmp_path / "data")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     for language, text in examples(page):

@@ -12,7 +12,7 @@ _MARK = "synthetic, made by recsql demo"
 
 
 def load_shop(db: Database) -> LoadReport:
-    """Make the tables reviews, customers and products, and load them in place.
+    """Make the tables orders, reviews, customers and products, and load them in place.
 
     A database that holds an earlier demo is used as it is. One with other tables is refused.
     """
