@@ -28,6 +28,7 @@ class Source:
     in_place: bool = False
     has_rowid: bool = False
     cells: Cells | None = None  # for text, whose columns are yet to be typed
+    table: str = ""  # the quoted name of a table or view
 
     @property
     def has_header(self) -> bool:
@@ -80,7 +81,7 @@ def find_table(job: Job, name: str) -> Source | None:
     types = column_types(job.con, relation)
     in_place = is_here and schema != "recsql"  # a load replaces what recsql's own views read
     has_rowid = not is_view and "rowid" not in map(str.lower, types)
-    return Source(name, relation, types, in_place, has_rowid)
+    return Source(name, relation, types, in_place, has_rowid, table=relation)
 
 
 def _frame(job: Job, frame: Any, role: str) -> Source:
