@@ -1,6 +1,5 @@
 -- Everything that stands on the loaded sources and the model tables.
 .read sql/install.sql
-.read sql/views/ratings.sql
 .read sql/tables/attributes.sql
 .read sql/serving/install.sql
 .read sql/views/install.sql

@@ -114,10 +114,9 @@ def _typed_rows(job: Job, source: Source, found: dict[str, str]) -> str:
     user, item = (ids.expression(job, source, found[meaning]) for meaning in _MEANINGS[:2])
     rating = _rating(job, source, found["rating"]) if "rating" in found else "NULL"
     rated_at = _rated_at(job, source, found["rated_at"]) if "rated_at" in found else "NULL"
-    position = "rowid" if source.in_place and source.has_rowid else "0"
     return (
         f"SELECT {user} AS user_id, {item} AS item_id, ({rating})::DOUBLE AS rating, "
-        f"({rated_at})::TIMESTAMP AS rated_at, {position}::BIGINT AS position "
+        f"({rated_at})::TIMESTAMP AS rated_at "
         f"FROM {source.relation}"
     )
 

@@ -11,6 +11,7 @@ from recsql.loading.job import column_types
 from recsql.loading.names import ID_OF
 from recsql.runtime.sqlfiles import identifier, script
 from recsql.store.database import has_table, scalar
+from recsql.store.event_views import create_rating_rows
 
 LOG = "recsql.rating_log"
 ATTRIBUTE_TABLES = {"users": "recsql.user_rows", "items": "recsql.item_rows"}
@@ -41,7 +42,7 @@ def log_query(columns: dict[str, str]) -> str:
     rating = "rating" if "rating" in columns else "NULL::DOUBLE"
     rated_at = "rated_at" if "rated_at" in columns else "NULL::TIMESTAMP"
     return (
-        f"SELECT user_id, item_id, {rating} AS rating, {rated_at} AS rated_at, rowid AS position "
+        f"SELECT user_id, item_id, {rating} AS rating, {rated_at} AS rated_at "
         f"FROM {LOG} WHERE {usable('rating' in columns)}"
     )
 
@@ -79,7 +80,9 @@ def write(con: Connection, stored: dict[str, Stored]) -> None:
     if not ratings.in_place:
         retype_table(con, LOG, kinds)
         con.execute(script("queries/loading/describe_rating_log"))
-    _view(con, "rating_rows", ids.retyped(con, f"({ratings.query})", kinds))
+    create_rating_rows(con, ids.retyped(con, f"({ratings.query})", kinds))
+    con.execute("DROP TABLE IF EXISTS recsql.log_settings")
+    con.execute(script("queries/store/plain_log_settings"))
 
     title = stored["items"].columns.get("title") if "items" in stored else None
     text = f"{identifier(title) if title else 'NULL'}::VARCHAR"

@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from recsql.errors import DatabaseError
 from recsql.runtime.sqlfiles import script
+from recsql.store.event_views import create_event_views
 from recsql.store.inventory import own_names
 
 FORMAT_VERSION = 1
@@ -31,6 +32,7 @@ def check_format(con: Connection, *, may_be_new: bool = False) -> None:
 def install(con: Connection) -> None:
     """Create or refresh every table, macro and view that stands on the loaded sources."""
     stamp = install_tables(con)
+    create_event_views(con)
     con.execute(script("database").replace("@file_stamp", stamp))
     if not con.execute("FROM recsql.model_info WHERE vote_side IS NOT NULL").fetchall():
         con.execute(script("serving/parts/_no_votes"))

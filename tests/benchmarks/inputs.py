@@ -39,8 +39,7 @@ def real(name, tested="every fifth row", zero="unrated"):
     source = dataset(name) / "ratings.txt" if name == "filmtrust" else dataset(name)
     with duckdb.connect() as con:
         recsql.load(con, ratings=source, zero=zero if name == "book-crossing" else None)
-        rows = con.sql("SELECT user_id, item_id, rating FROM recsql.rating_rows ORDER BY position")
-        ratings = rows.pl()
+        ratings = con.sql("SELECT user_id, item_id, rating FROM recsql.rating_log").pl()  # as filed
         users, items = (con.sql(f"FROM recsql.{side}").pl() for side in ("users", "items"))
     return split(ratings, tested, *(table if len(table) else None for table in (users, items)))
 

@@ -2,7 +2,7 @@
 
 
 def rows(con, columns="user_id, item_id, rating"):
-    return con.execute(f"SELECT {columns} FROM recsql.rating_rows ORDER BY position").fetchall()
+    return con.execute(f"SELECT {columns} FROM recsql.rating_rows").fetchall()
 
 
 def table(con, view):

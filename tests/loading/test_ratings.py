@@ -49,11 +49,11 @@ def test_rows_without_a_rating_are_left_out_and_counted(con, write):
 @pytest.mark.parametrize(
     ("text", "latest"),
     [
-        (HEADER + "a,x,5\na,y,3\na,x,1\n", 1),
+        (HEADER + "a,x,5\na,y,3\na,x,1\n", 3),
         ("user,item,rating,date\na,x,5,2024-02-01\na,y,3,2024-01-01\na,x,1,2024-01-01\n", 5),
     ],
 )
-def test_the_latest_repeat_counts(con, write, text, latest):
+def test_the_latest_repeat_counts_or_else_their_mean(con, write, text, latest):
     report = load(con, write(text), items=write("id,tag\nx,p\nx,q\n", "items.csv"))
     assert (report.ratings, report.repeats) == (2, 1)
     joined = "SELECT rating FROM recsql.ratings JOIN recsql.items USING (item_id)"

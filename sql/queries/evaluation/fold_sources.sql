@@ -2,9 +2,12 @@
 CREATE SCHEMA recsql;
 
 CREATE TABLE recsql.rating_rows AS
-SELECT user_id, item_id, rating, rated_at, 0::BIGINT AS position
+SELECT user_id, item_id, rating, rated_at, 0::BIGINT AS position,
+    NULL::DOUBLE AS sequence, NULL::VARCHAR AS order_id, NULL::DOUBLE AS quantity, NULL::VARCHAR AS event
 FROM read_parquet(getvariable('folder') || '/ratings.parquet')
 WHERE fold IS DISTINCT FROM getvariable('fold');
+
+.read sql/queries/store/plain_log_settings.sql
 
 CREATE TABLE test AS
 SELECT user_id, item_id, rating
