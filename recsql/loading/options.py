@@ -25,6 +25,13 @@ class LoadOptions(Options):
     header: bool | None = option(None, bool, "Whether a file's first row names its columns.")
     skip_blank_ids: bool = option(False, bool, "Leave out a file's rows that lack an id.")
     sheet: str | None = option(None, str, "The sheet to read from a workbook.")
+    shape: str | None = option(
+        None,
+        str,
+        "How ratings are laid out: an event per row, a row per user and a column per item, or a "
+        "basket per line, with or without its user first.",
+        choices=("long", "matrix", "baskets", "user-baskets"),
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
