@@ -6,18 +6,23 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
+import duckdb
 from threadpoolctl import threadpool_limits
-
-T = TypeVar("T")
 
 _threads: ContextVar[int | None] = ContextVar("threads", default=None)
 
 
 def thread_count() -> int:
-    usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
-    return _threads.get() or len(usable) or os.cpu_count() or 1
+    return _threads.get() or min(os.process_cpu_count() or 1, _container_cpus())
+
+
+@cache
+def _container_cpus() -> int:
+    """Python counts the host's CPUs. DuckDB's default follows a container's quota."""
+    with duckdb.connect() as con:
+        return con.execute("SELECT current_setting('threads')").fetchall()[0][0]
 
 
 @contextmanager
