@@ -1,5 +1,6 @@
 """Finding the shipped .sql files, and quoting for the few statements that name a user's objects."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -19,6 +20,11 @@ def script(name: str) -> str:
         else line
         for line in lines
     )
+
+
+def filled(name: str, /, **parts: str) -> str:
+    """A script with SQL in place of each `@part`, for the names that no parameter can carry."""
+    return re.sub(r"@(\w+)", lambda found: parts.get(found[1], found[0]), script(name))
 
 
 def identifier(name: str) -> str:

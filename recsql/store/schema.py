@@ -1,12 +1,13 @@
 """Installing the recsql schema, and checking the format version of a stored one."""
 
+import re
 import secrets
 
 from duckdb import CatalogException
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.errors import DatabaseError
-from recsql.runtime.sqlfiles import script
+from recsql.runtime.sqlfiles import filled, script
 from recsql.store.event_views import create_event_views
 from recsql.store.inventory import own_names
 
@@ -45,7 +46,7 @@ def install_tables(con: Connection) -> str:
     con.execute(script("tables/meta"), {"version": FORMAT_VERSION, "stamp": stamp})
     for side, tables in _TABLES_WITH_IDS.items():
         id_type = _column_type(con, "rating_rows", f"{side}_id")
-        con.execute(f"CREATE OR REPLACE MACRO recsql._{side}_key(id) AS {_as_key(id_type)}")
+        con.execute(_key_macro(f"_{side}_key", id_type))
         for table in tables:
             _retype(con, table, f"{side}_id", id_type)
     return stamp
@@ -62,12 +63,11 @@ def delete_model_rows(con: Connection, model: str) -> None:
         con.execute(f"DELETE FROM recsql.{table} WHERE model = ?", [model])
 
 
-def _as_key(id_type: str) -> str:
-    """The SQL that reads a caller's `id`. A plain cast would round 7.4 to 7, another user."""
-    key = f"TRY_CAST(id AS {id_type})"
-    if not id_type.endswith(("INT", "INTEGER")):
-        return key
-    return f"CASE WHEN {key}::DOUBLE = TRY_CAST(id AS DOUBLE) THEN {key} END"
+def _key_macro(name: str, id_type: str) -> str:
+    number = re.fullmatch(r"\w*INT(?:EGER)?|DECIMAL\(\d+, ?(?P<decimals>\d+)\)", id_type)
+    if number is None:
+        return filled("macros/keys/other", key=name, type=id_type)
+    return filled("macros/keys/number", key=name, type=id_type, decimals=number["decimals"] or "0")
 
 
 def _column_type(con: Connection, table: str, column: str) -> str:
