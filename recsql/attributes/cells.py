@@ -1,19 +1,22 @@
 """A column's cells as clean text, and the numbers, dates and pieces that the text can hold."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, reduce
 
+import duckdb
 import numpy as np
 import polars as pl
 
 from recsql.kernels.arrays import Doubles, Flags, Longs
+from recsql.runtime import parsing
+from recsql.runtime.parsing import Reading
 
 MISSING = ["", "?", "-", "n/a", "null", "nan", "unknown", "\\n", "[]", "(no genres listed)"]
 TRUE = ["1", "1.0", "true", "t", "yes", "y"]
 FALSE = ["0", "0.0", "false", "f", "no", "n"]
-DATE_FORMATS = ["%Y-%m-%d", "%d-%b-%Y", "%d/%m/%Y", "%m/%d/%Y", "%Y/%m/%d", "%d.%m.%Y", "%b %d, %Y"]
-_TIME_OF_DAY = r"[ t]\d\d?:\d\d.*$"
-_UNIT_OR_THOUSANDS = r"[$€£¥%]\s*|,(\d{3})"
+_TIME_OF_DAY = r"[ tT]\d\d?:\d\d.*$"
+_SAMPLE = 2000
 
 
 @dataclass(frozen=True)
@@ -61,15 +64,19 @@ class Cells:
 
     def numbers(self) -> Doubles:
         """Each text as a number, or NaN."""
-        bare = self.keys.str.replace_all(_UNIT_OR_THOUSANDS, "$1").str.strip_chars()
-        numbers = bare.cast(pl.Float64, strict=False).to_numpy()
+        example = self.texts[int(self.counts.argmax())] if len(self.texts) else ""
+        with_unit = parsing.numbers_like(example)
+        readings = [
+            reduce(Reading.otherwise, [parsing.PLAIN_NUMBER, number, *with_unit[place : place + 1]])
+            for place, number in enumerate(parsing.NUMBERS)
+        ]
+        numbers = _parsed(self.texts, readings).to_numpy()
         return np.where(np.isfinite(numbers), numbers, np.nan)
 
     def days(self) -> Doubles:
         """Each text as days since 1970, or NaN, in the format that reads the most."""
-        dates = self.keys.str.replace(_TIME_OF_DAY, "")
-        readings = (dates.str.to_date(form, strict=False) for form in DATE_FORMATS)
-        return min(readings, key=pl.Series.null_count).to_physical().cast(pl.Float64).to_numpy()
+        dates = _parsed(self.texts.str.replace(_TIME_OF_DAY, ""), parsing.DATES)
+        return dates.dt.date().to_physical().cast(pl.Float64).to_numpy()
 
     def title_years(self) -> pl.Series:
         """The year in each text's closing parentheses, as in "Heat (1995)", or null."""
@@ -79,6 +86,21 @@ class Cells:
         """Each text as a list of pieces, without the brackets and quotes of a printed list."""
         bare = self.texts.str.strip_chars("[]{}").str.split(separator)
         return bare.list.eval(pl.element().str.strip_chars(" '\""))
+
+
+@cache
+def _parser() -> duckdb.DuckDBPyConnection:
+    return duckdb.connect(config={"threads": 1})
+
+
+def _parsed(texts: pl.Series, readings: Sequence[Reading]) -> pl.Series:
+    """The texts under the reading that reads most of them."""
+    frame = texts.to_frame("text")
+    values = [reading.of("text") for reading in readings]
+    with _parser().cursor() as con:
+        sample = con.from_arrow(frame.gather_every(len(frame) // _SAMPLE + 1).to_arrow())
+        unread = sample.select(", ".join(values)).pl().null_count().row(0)
+        return con.from_arrow(frame.to_arrow()).select(values[np.argmin(unread)]).pl().to_series()
 
 
 def _flattened(column: pl.Series) -> tuple[Longs, pl.Series]:

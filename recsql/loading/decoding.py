@@ -1,11 +1,11 @@
 """Turning a file's bytes into lines of text."""
 
-import codecs
 import re
 import tempfile
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
+
+lazy from charset_normalizer import from_bytes
 
 from recsql.errors import InputError, LimitError
 from recsql.loading.files import File
@@ -13,38 +13,34 @@ from recsql.loading.job import Job
 
 MAX_LINE = 1_000_000
 UTF8 = "utf-8-sig"
-_WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
-_SAMPLE_LINES = 500
-# Windows-1252 as browsers read it: its five unassigned bytes keep their Latin-1 meaning.
-_WESTERN = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+_WIDE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
 # Whole words of accents, or signs that are letters only in the Japanese, DOS and Mac encodings.
-_NOT_WESTERN = re.compile(rb"[\x80-\xff]{3,}|[\x81-\x83\x86-\x89\x8d\x8f\x90].|[a-z]\x8e")
+_NOT_WESTERN = re.compile(rb"[\x80-\xff]{3,}|[\x82\x83\x86-\x89].|[a-z]\x8e")
 
 
 def as_utf8(job: Job, file: File) -> File:
     """The file itself if it is UTF-8, or else a UTF-8 copy."""
-    with file.path.open("rb") as stream:
-        start = stream.read(4096)
-    is_wide = start.count(0) > len(start) // 8 or start.startswith((b"\xff\xfe", b"\xfe\xff"))
-    if not is_wide and _is_utf8(file):
+    data = file.path.read_bytes()
+    is_wide = b"\0" in data[:4096]
+    if not is_wide and _is_utf8(data):
         return file
-    if is_wide:
-        text = lines(file, _guess(start, _WIDE) or "utf_16")
+    # Free to choose, the detector takes Western text for a neighbour of it, or for UTF-16.
+    among = _WIDE if is_wide else ["cp1252"]
+    match = from_bytes(data, cp_isolation=among, threshold=100, preemptive_behaviour=False).best()
+    if job.options.encoding and not (is_wide and match):
+        text = data.decode(job.options.encoding)
+    elif match:
+        text = str(match) if is_wide else _western(job, file, data)
     else:
-        text = lines(file, job.options.encoding) if job.options.encoding else _western(job, file)
-    with tempfile.NamedTemporaryFile(
-        "w", encoding="utf-8", newline="", dir=job.scratch, delete=False
-    ) as copy:
-        try:
-            copy.writelines(text)
-        except UnicodeError as error:
-            raise InputError(f"{file.name} is not text in the expected encoding: {error}") from None
+        raise _unknown_encoding(file)
+    with tempfile.NamedTemporaryFile(dir=job.scratch, delete=False) as copy:
+        copy.write(text.encode())
     return File(file.name, Path(copy.name))
 
 
-def lines(file: File, encoding: str = UTF8) -> Iterator[str]:
+def lines(file: File) -> Iterator[str]:
     """Each line with its ending, whichever kind that is."""
-    with file.path.open(encoding=encoding, newline="") as text:
+    with file.path.open(encoding=UTF8, newline="") as text:
         for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
             if len(line) > MAX_LINE:
                 raise LimitError(
@@ -53,56 +49,29 @@ def lines(file: File, encoding: str = UTF8) -> Iterator[str]:
             yield line
 
 
-def _is_utf8(file: File) -> bool:
-    try:
-        with file.path.open(encoding="utf-8", newline="") as text:
-            while text.read(2**16):
-                pass
-    except UnicodeError:
-        return False
-    return True
+def _is_utf8(data: bytes) -> bool:
+    return data.isascii() or data.decode(errors="ignore").encode() == data
 
 
-def _western(job: Job, file: File) -> Iterator[str]:
-    """Lines in Windows-1252, or a mix of it and UTF-8, as files edited on two systems are.
-
-    Detectors mistake Windows-1252 for its neighbours, so their guess is only ever suggested.
-    """
-
-    def raw_lines() -> Iterator[bytes]:
-        return (line.encode("latin_1") for line in lines(file, "latin_1"))
-
-    sample = list(islice((line for line in raw_lines() if not line.isascii()), _SAMPLE_LINES))
-    is_mixed = sum(_from_utf8(line) is not None for line in sample) >= len(sample) / 10
-    text = b"".join(sample)
-    unusual = sum(byte > 127 for byte in text)
-    if not is_mixed and len(b"".join(_NOT_WESTERN.findall(text))) > unusual / 2:
-        raise InputError(
-            f"{file.name} is neither Unicode nor Western text: name its encoding, "
-            f"perhaps encoding={_guess(text) or 'cp1251'!r}"
-        )
-    stray = next((line for line in sample if _from_utf8(line) is None), sample[0])
-    word = re.findall(rb"\w{0,15}[\x80-\xff][\w\x80-\xff]{0,15}", stray)[0]
+def _western(job: Job, file: File, data: bytes) -> str:
+    """Windows-1252, or a mix of its lines and UTF-8 ones, as files edited on two systems are."""
+    every = data.splitlines(keepends=True)
+    accented = [line for line in every if not line.isascii()]
+    western = [line for line in accented if not _is_utf8(line)]
+    is_mixed = len(western) <= 0.9 * len(accented)
+    sample = b"".join(western[:500])
+    if len(b"".join(_NOT_WESTERN.findall(sample))) > sum(byte > 127 for byte in sample) / 2:
+        raise _unknown_encoding(file)
+    word = re.findall(rb"\w{0,15}[\x80-\xff][\w\x80-\xff]{0,15}", sample)[0].decode("cp1252")
     job.notes.append(
         f"{file.name}: read as {'a mix of UTF-8 and ' if is_mixed else ''}Windows-1252; "
-        f"if {_from_western(word)!r} looks wrong, give encoding="
+        f"if {word!r} looks wrong, give encoding="
     )
-    return ((is_mixed and _from_utf8(line)) or _from_western(line) for line in raw_lines())
+    return "".join(x.decode("utf-8" if is_mixed and _is_utf8(x) else "cp1252") for x in every)
 
 
-def _from_utf8(line: bytes) -> str | None:
-    try:
-        return line.decode()
-    except UnicodeError:
-        return None
-
-
-def _from_western(line: bytes) -> str:
-    return codecs.charmap_decode(line, "strict", _WESTERN)[0]
-
-
-def _guess(sample: bytes, among: list[str] | None = None) -> str | None:
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(sample, cp_isolation=among).best()
-    return match.encoding if match else None
+def _unknown_encoding(file: File) -> InputError:
+    return InputError(
+        f"{file.name} is neither Unicode nor Western text: name its encoding, "
+        "as in encoding='cp1251', or save it as UTF-8"
+    )

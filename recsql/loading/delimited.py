@@ -1,7 +1,6 @@
 """Reading CSV and its dialects as text cells."""
 
 import csv
-import glob
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -65,19 +64,14 @@ def _separator(job: Job, head: list[str], role: str) -> str:
             widths[separator] = len(header.filled)
     if widths:
         return max(widths, key=widths.__getitem__)
-    lines = [line.strip() for line in head if line.strip()]
-    # The sniffer knows single characters only, and is misled by titles, quoted text and padding.
-    sample = [
-        re.sub(" +", " ", re.sub(r'"[^"]*"', "x", line)).replace("::", "\x1f")
-        for line in lines[len(lines) // 2 :]
-    ]
+    # The sniffer knows single characters only, and is misled by titles and quoted text.
+    lines = [re.sub(r'"[^"]*"', "x", line.strip()) for line in head if line.strip()]
+    sample = "\n".join(lines[len(lines) // 2 :]).replace("::", "\x1f").replace("'", "")
     sniffer = csv.Sniffer()
-    sniffer.preferred = ["\x1f", *_SEPARATORS[1:]]
-    for separators in (sniffer.preferred[:-1], sniffer.preferred):
-        with suppress(csv.Error):
-            found = sniffer.sniff("\n".join(sample).replace("'", ""), "".join(separators))
-            return found.delimiter.replace("\x1f", "::")
-    return next((mark for mark in _SEPARATORS if lines and mark in lines[0]), ",")
+    sniffer.preferred = ["\x1f", *_SEPARATORS[1:-1]]
+    with suppress(csv.Error):
+        return sniffer.sniff(sample, "".join(sniffer.preferred)).delimiter.replace("\x1f", "::")
+    return next((s for s in _SEPARATORS if sum(s in x for x in lines) > len(lines) / 3), ",")
 
 
 def _dialects(file: File, separator: str) -> Iterator[_Dialect]:
@@ -131,7 +125,7 @@ def _read_regular(job: Job, file: File, dialect: _Dialect, layout: Layout) -> pa
     if dialect.quoting not in ("doubled", "none"):
         return None
     settings = {
-        "path": glob.escape(str(file.path.resolve())),
+        "path": file.pattern,
         "separator": dialect.separator,
         "quote": "" if dialect.quoting == "none" else '"',
         "skip": layout.first_line - 1,

@@ -4,15 +4,16 @@ import bz2
 import glob
 import gzip
 import lzma
+import os
 import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from io import BufferedIOBase
-from pathlib import Path, PurePath
-from typing import IO
+from io import BufferedIOBase, BufferedReader
+from pathlib import Path
+from typing import IO, cast
 
 import psutil
 
@@ -27,13 +28,19 @@ _UNPACKERS: dict[bytes, Callable[[IO[bytes]], BufferedIOBase]] = {
     b"BZh9": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
-_UNPACKING_ERRORS = (zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+# zipfile raises RuntimeError for a member that needs a password.
+_UNPACKING_ERRORS = (RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 @dataclass(frozen=True)
 class File:
     name: str  # as messages call it
     path: Path  # where its unpacked bytes are
+
+    @property
+    def pattern(self) -> str:
+        """The path as DuckDB's readers take it."""
+        return glob.escape(str(self.path.resolve()))
 
 
 def find(location: str, role: str, scratch: Path) -> list[File]:
@@ -42,10 +49,10 @@ def find(location: str, role: str, scratch: Path) -> list[File]:
     if is_bundle(path):
         return from_bundle(path, role, scratch) or _all_of_bundle(path, role, scratch)
     matches = [str(path)] if path.exists() else glob.glob(str(path), recursive=True)  # noqa: PTH207
-    files = [File(match, Path(match)) for match in sorted(matches) if not Path(match).is_dir()]
+    files = [_plain(m, Path(m), scratch) for m in sorted(matches) if not Path(m).is_dir()]
     if not files:
         raise InputError(f"{role}: there is no file, table or view named {location!r}")
-    return [_plain(file, scratch) for file in files]
+    return files
 
 
 def is_bundle(path: Path) -> bool:
@@ -54,58 +61,42 @@ def is_bundle(path: Path) -> bool:
 
 def from_bundle(bundle: Path, role: str, scratch: Path) -> list[File]:
     """The files in a folder or zip whose names say that they hold this role."""
-    members = published.files_for(role, _members(bundle))
-    if role == "ratings" and len(members) > 1:
-        raise InputError(f"{bundle} holds {' and '.join(members)}: name the one to load")
-    return [_member(bundle, member, scratch) for member in members]
+    members = _members(bundle)
+    named = published.files_for(role, members)
+    if role == "ratings" and len(named) > 1:
+        raise InputError(f"{bundle} holds {' and '.join(named)}: name the one to load")
+    return [_plain(str(bundle / name), members[name], scratch) for name in named]
 
 
 def _all_of_bundle(bundle: Path, role: str, scratch: Path) -> list[File]:
     """A lone file, or the parts of one Parquet table."""
     members = _members(bundle)
-    if len(members) != 1 and {PurePath(member).suffix for member in members} != {".parquet"}:
+    if len(members) != 1 and {member.suffix for member in members.values()} != {".parquet"}:
         raise InputError(
             f"{bundle} has no file named like {role}.csv: name a file, or a pattern such as *.csv"
         )
-    return [_member(bundle, member, scratch) for member in members]
+    return [_plain(str(bundle / name), member, scratch) for name, member in members.items()]
 
 
-def _members(bundle: Path) -> list[str]:
-    if bundle.is_dir():
-        names = [str(path.relative_to(bundle)) for path in bundle.rglob("*") if path.is_file()]
-    else:
-        with readable(str(bundle)), zipfile.ZipFile(bundle) as archive:
-            names = [entry.filename for entry in archive.infolist() if not entry.is_dir()]
-    return sorted(name for name in names if not PurePath(name).name.startswith((".", "_")))
+def _members(bundle: Path) -> dict[str, Path | zipfile.Path]:
+    with readable(str(bundle)):
+        root = bundle if bundle.is_dir() else zipfile.Path(bundle)
+        paths = {os.path.relpath(str(path), str(root)): path for path in root.glob("**")}
+    return {n: p for n, p in sorted(paths.items()) if p.is_file() and p.name[0] not in "._"}
 
 
-def _member(bundle: Path, member: str, scratch: Path) -> File:
-    name = str(bundle / member)
-    if bundle.is_dir():
-        return _plain(File(name, bundle / member), scratch)
-    with readable(name), zipfile.ZipFile(bundle) as archive:
-        entry = archive.getinfo(member)
-        check_size(name, entry.file_size)
-        if entry.flag_bits & 1:
-            raise InputError(f"{name} needs a password: unpack it first")
-        with archive.open(member) as packed:
-            return _plain(_copied(name, packed, scratch), scratch)
-
-
-def _plain(file: File, scratch: Path) -> File:
-    """The file as bytes that can be read twice: unpacked if compressed, and saved if a pipe."""
-    with readable(file.name), file.path.open("rb") as stream:
-        for signature, unpack in _UNPACKERS.items():
-            if stream.peek().startswith(signature):
-                return _copied(file.name, unpack(stream), scratch)
-        return file if file.path.is_file() else _copied(file.name, stream, scratch)
-
-
-def _copied(name: str, stream: IO[bytes] | BufferedIOBase, scratch: Path) -> File:
-    with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as copy:
-        while chunk := stream.read(_CHUNK):
-            check_size(name, copy.tell() + len(chunk))
-            copy.write(chunk)
+def _plain(name: str, path: Path | zipfile.Path, scratch: Path) -> File:
+    """The file as bytes that can be read twice: unpacked if packed, and saved if a pipe."""
+    with readable(name), cast(BufferedReader, path.open("rb")) as stream:
+        start = stream.peek(8)
+        unpack = next((how for mark, how in _UNPACKERS.items() if start.startswith(mark)), None)
+        if not unpack and isinstance(path, Path) and path.is_file():
+            return File(name, path)
+        unpacked = unpack(stream) if unpack else stream
+        with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as copy:
+            while chunk := unpacked.read(_CHUNK):
+                check_size(name, copy.tell() + len(chunk))
+                copy.write(chunk)
     return File(name, Path(copy.name))
 
 
@@ -124,6 +115,6 @@ def readable(name: str) -> Iterator[None]:
     """Turn a failure to read a file into one line that names it."""
     try:
         yield
-    except (OSError, EOFError, UnicodeError, NotImplementedError, *_UNPACKING_ERRORS) as error:
+    except (OSError, EOFError, UnicodeError, *_UNPACKING_ERRORS) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {name}: {reason}") from error

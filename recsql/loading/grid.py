@@ -130,16 +130,21 @@ def to_table(name: str, rows: Iterable[Row], layout: Layout) -> pa.Table:
 
 def tidy(table: pa.Table) -> pa.Table:
     """Trim the cells, make blank ones NULL, and drop blank rows."""
-    columns = []
-    for column in table.columns:
-        text = pc.utf8_trim(column, PADDING) if _may_be_padded(column) else column
-        length = pc.binary_length(text)
-        has_blanks = pc.min(length).as_py() == 0
-        columns.append(pc.if_else(pc.equal(length, 0), None, text) if has_blanks else text)
-    table = pa.table(columns, names=table.column_names)
-    if all(column.null_count for column in columns):
-        return table.filter(reduce(pc.or_, map(pc.is_valid, columns)))
+    table = trimmed(table)
+    if all(column.null_count for column in table.columns):
+        return table.filter(reduce(pc.or_, map(pc.is_valid, table.columns)))
     return table
+
+
+def trimmed(table: pa.Table) -> pa.Table:
+    columns = [_trimmed(c) if c.type == pa.string() else c for c in table.columns]
+    return pa.table(columns, names=distinct_names(table.column_names))
+
+
+def _trimmed(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    text = pc.utf8_trim(column, PADDING) if _may_be_padded(column) else column
+    length = pc.binary_length(text)
+    return pc.if_else(pc.equal(length, 0), None, text) if pc.min(length).as_py() == 0 else text
 
 
 def _may_be_padded(column: pa.ChunkedArray) -> bool:

@@ -1,6 +1,5 @@
 """Opening a file, frame or table as something that SQL can read."""
 
-import glob
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +16,7 @@ from recsql.loading.grid import Cells
 from recsql.loading.job import Job, column_types
 from recsql.loading.names import distinct_names
 from recsql.runtime.progress import steps
-from recsql.runtime.sqlfiles import identifier, literal, script
+from recsql.runtime.sqlfiles import filled, identifier, literal, script
 
 
 @dataclass(frozen=True)
@@ -36,11 +35,8 @@ class Source:
 
     def first(self, job: Job, column: str, condition: str) -> tuple[str, str] | None:
         """Where the first row that meets `condition` is, and its value in `column`."""
-        rows = job.con.execute(
-            f"SELECT _recsql_row, {identifier(column)}::VARCHAR "
-            f"FROM (SELECT row_number() OVER () AS _recsql_row, * FROM {self.relation}) "
-            f"WHERE {condition} LIMIT 1"
-        ).fetchall()
+        parts = {"source": self.relation, "column": identifier(column), "condition": condition}
+        rows = job.con.execute(filled("queries/loading/first_row", **parts)).fetchall()
         if not rows:
             return None
         number, value = rows[0]
@@ -138,7 +134,7 @@ def _reader(file: File) -> Callable[[Job, File, str], Cells] | None:
 
 
 def _parquet(job: Job, members: Sequence[File]) -> Source:
-    paths = ", ".join(literal(glob.escape(str(file.path.resolve()))) for file in members)
+    paths = ", ".join(literal(file.pattern) for file in members)
     relation = f"read_parquet([{paths}], union_by_name = true)"
     try:
         return Source(_name(members), relation, column_types(job.con, relation))

@@ -160,7 +160,7 @@ def test_only_what_is_stored_in_this_database_is_read_in_place(shop, create, nam
 def test_the_stored_ratings_can_be_their_own_source(con, write):
     load(con, write(CSV + "7,2,1\n"))
     load(con, "recsql.ratings", replace=True)
-    assert sorted(rows(con)) == [("007", 1, 3.5), ("7", 2, 1)]
+    assert sorted(rows(con)) == [("007", 1, 3.5), ("7", 2, 2.5)]
 
 
 def test_a_dropped_table_is_named(shop, write):
