@@ -7,9 +7,10 @@ from duckdb import DuckDBPyConnection as Connection
 
 from recsql.api import sql_jobs
 from recsql.errors import DatabaseError
+from recsql.stages.predictors.cmf import udf as cmf
 from recsql.store import files, schema
 from recsql.store.database_errors import explained
-from recsql.udfs import cmf, spectral
+from recsql.udfs import spectral
 
 
 def connect(path: str | os.PathLike[str] = ":memory:", read_only: bool = False) -> Connection:

@@ -5,15 +5,14 @@ from collections.abc import Iterable
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 from tabulate import tabulate
+lazy from matplotlib import rc_context
+lazy from matplotlib.figure import Figure
 
 from recsql.errors import InputError, RecsqlError
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 Folder = str | os.PathLike[str]
 
@@ -54,15 +53,11 @@ def write_page(path: Path, blocks: Iterable[str]) -> Path:
 
 
 def new_figure(width: float, height: float) -> Figure:
-    from matplotlib.figure import Figure
-
     return Figure((width, height), layout="constrained")
 
 
 def saved(figure: Figure, path: Path, caption: str) -> str:
     """Write an SVG file that is the same on every run, and give the Markdown that shows it."""
-    from matplotlib import rc_context
-
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "recsql"}):
         figure.savefig(path, metadata={"Date": None, "Creator": None})
     return f"![{caption}]({path.name})"

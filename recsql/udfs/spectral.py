@@ -9,23 +9,20 @@ where a degree is a sum of absolute weights. Adding the means keeps thinly linke
 small disconnected parts, from taking the leading dimensions.
 """
 
-from contextlib import nullcontext
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-from duckdb import ColumnExpression, FunctionExpression
 from duckdb import DuckDBPyConnection as Connection
-from duckdb.func import PythonUDFType
 
 from recsql.errors import InputError, OptionError
-from recsql.kernels.arrays import Floats, Ints, Longs, Shard
+from recsql.kernels.arrays import Floats, Ints, Shard
 from recsql.kernels.product import multiply
 from recsql.kernels.sparse import group_rows
 from recsql.sparse.lowrank import truncated_svd
 from recsql.sparse.matrix import transpose
-from recsql.udfs import is_registered
+from recsql.udfs.columns import numbered, one_list, records, vectors
+from recsql.udfs.function import ArrowFunction
 
 NAME = "recsql_spectral_embedding"
 MAX_DIMENSIONS = 1000
@@ -33,30 +30,13 @@ POWER_STEPS = 8
 
 
 def register(con: Connection) -> None:
-    """Offer the function to SQL on this connection's database, unless it is there already."""
-    if not is_registered(con, NAME):
-        con.create_function(
-            NAME,
-            _embed_batch,
-            ["BIGINT[]", "BIGINT[]", "DOUBLE[]", "INTEGER", "BIGINT"],
-            "STRUCT(id BIGINT, coordinates FLOAT[])[]",
-            type=PythonUDFType.ARROW,
-            side_effects=True,
-        )
+    FUNCTION.register(con)
 
 
-def embed(con: Connection, graph: Shard, dimensions: int, seed: int) -> Floats:
+def embed(graph: Shard, dimensions: int, seed: int) -> Floats:
     """Call the function on the graph: a row of coordinates for each of its rows."""
-    lists = {"ids": graph.rows() - graph.first, "features": graph.columns, "weights": graph.values}
-    columns = {name: pa.ListArray.from_arrays([0, len(c)], c) for name, c in lists.items()}
-    arguments = pa.table(columns | {"dimensions": pa.array([dimensions], "int32"), "seed": [seed]})
-    call = FunctionExpression(NAME, *map(ColumnExpression, arguments.column_names))
-    # A function that is registered in a transaction is lost by a rollback, and its name stays
-    # taken. A cursor has no part in the caller's transaction.
-    with nullcontext(con) if is_registered(con, NAME) else con.cursor() as caller:
-        if caller is not con:
-            register(caller)
-        points = caller.from_arrow(arguments).select(call).to_arrow_table()[0][0].values
+    lists = map(one_list, (graph.rows() - graph.first, graph.columns, graph.values))
+    points = FUNCTION(*lists, pa.array([dimensions], "int32"), pa.array([seed]))[0].values
     coordinates = np.zeros((graph.n_rows, dimensions), np.float32)
     flat = points.field("coordinates").flatten().to_numpy()
     coordinates[points.field("id").to_numpy()] = flat.reshape(-1, dimensions)
@@ -90,15 +70,13 @@ def _embed_graph(
     values = edges["weight"].to_numpy().astype(np.float32)
     if not np.isfinite(values).all():
         raise InputError(f"{NAME} needs finite weights")
-    row_ids, rows = _numbered(edges["id"])
-    feature_ids, columns = _numbered(edges["feature"])
+    row_ids, (rows,) = numbered(edges["id"].to_numpy())
+    feature_ids, (columns,) = numbered(edges["feature"].to_numpy())
     row_scale = degree_scale(rows, values, len(row_ids))
     values = values * row_scale[rows] * degree_scale(columns, values, len(feature_ids))[columns]
     graph = Shard(0, *group_rows(rows, columns, values, len(row_ids)))
     points = _leading_coordinates(graph, len(feature_ids), dimensions, seed)
-    coordinates = pa.FixedSizeListArray.from_arrays(points.ravel(), dimensions)
-    coordinates = coordinates.cast(pa.list_(pa.float32()))
-    return pa.StructArray.from_arrays([row_ids, coordinates], ["id", "coordinates"])
+    return records(id=row_ids, coordinates=vectors(points))
 
 
 def _leading_coordinates(graph: Shard, n_features: int, dimensions: int, seed: int) -> Floats:
@@ -110,8 +88,9 @@ def _leading_coordinates(graph: Shard, n_features: int, dimensions: int, seed: i
     return np.pad(points, [(0, 0), (0, dimensions - points.shape[1])])
 
 
-def _numbered(ids: pa.Array) -> tuple[Longs, Ints]:
-    """The distinct ids in order, and each id's place among them."""
-    encoded = pc.dictionary_encode(ids)
-    distinct, places = np.unique(encoded.dictionary.to_numpy(), return_inverse=True)
-    return distinct, places.astype(np.int32).take(encoded.indices.to_numpy())
+FUNCTION = ArrowFunction(
+    NAME,
+    _embed_batch,
+    ("BIGINT[]", "BIGINT[]", "DOUBLE[]", "INTEGER", "BIGINT"),
+    "STRUCT(id BIGINT, coordinates FLOAT[])[]",
+)

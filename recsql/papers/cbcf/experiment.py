@@ -14,7 +14,10 @@ import duckdb
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
-import recsql
+from recsql.fitting.pipeline import fit_model
+from recsql.fitting.rounds import Needs
+from recsql.fitting.settings import Settings
+from recsql.loading import load
 from recsql.papers.pages import published
 from recsql.runtime.options import Options, option
 from recsql.runtime.progress import steps
@@ -73,13 +76,13 @@ class Results(NamedTuple):
 def measure(ratings: Path, plan: Plan) -> Results:
     cells, surfaces, distances = [], [], []
     runs = list(product(range(plan.folds), VARIANTS))
-    with recsql.connect() as source:
-        recsql.load(source, ratings)
+    with duckdb.connect() as source:
+        load(source, ratings)
         for fold, variant in steps(runs, "fits"):
             cold_start = variant.table == "VI"
             split = {"fold": fold, "folds": FOLDS, "seed": plan.seed, "cold_start": cold_start}
             marked = source.sql(script("queries/papers/fold"), params=split).pl()
-            with recsql.connect() as con:
+            with duckdb.connect() as con:
                 _fit_and_score(con, marked, variant, plan.seed)
                 cells += [{"fold": fold + 1} | row for row in _chosen_cells(con, variant)]
                 if variant.table == "IV":
@@ -96,10 +99,10 @@ def measure(ratings: Path, plan: Plan) -> Results:
 
 def _fit_and_score(con: Connection, marked: pl.DataFrame, variant: Variant, seed: int) -> None:
     """Fit on the training rows, and make the table `test_grid` from the others."""
-    recsql.load(con, marked.filter(tested=False).drop("tested"))
+    load(con, marked.filter(tested=False).drop("tested"))
     options: dict[str, Any] = {"clustering": variant.clustering, "form": variant.form, "seed": seed}
-    # No list is measured here, so the lists are as short as they can be.
-    recsql.fit(con, predictor=variant.predictor, clusters=10, candidates=1, stored=1, **options)
+    settings = Settings.parse(options | {"predictor": variant.predictor, "clusters": 10})
+    fit_model(con, "default", settings, Needs(lists=False))
     with registered(con, "test", marked.filter(tested=True)):
         con.execute("CREATE TEMP TABLE scored AS FROM recsql.score('test')")
     con.execute("CREATE TEMP TABLE test_grid AS FROM recsql.threshold_grid('scored', 4, 1, 5, 0.1)")

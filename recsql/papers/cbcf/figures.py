@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+lazy from matplotlib import colormaps
 
 from recsql.papers.cbcf.experiment import FIGURE_GAMMA
 from recsql.papers.pages import new_figure, published, saved
@@ -24,8 +25,6 @@ def distances(between: pl.DataFrame, path: Path) -> str:
 
 
 def surface(surfaces: pl.DataFrame, path: Path) -> str:
-    from matplotlib import colormaps
-
     cells = _mean_f1(surfaces, "spectral")
     figure = new_figure(6, 4.5)
     axes = figure.subplots()

@@ -11,11 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
-import recsql
 from recsql.evaluation.search.coordinate_search import Changes
 from recsql.evaluation.search.space import usual_space
 from recsql.evaluation.search.trials import Bench, Trainer, held_out_errors
@@ -23,6 +23,7 @@ from recsql.fitting.reading import read_training
 from recsql.fitting.settings import Settings
 from recsql.kernels.arrays import Flags, Triples, joined
 from recsql.kernels.sparse import drawn
+from recsql.loading import load
 from recsql.papers.cmf.design import FOLDS, METHODS, Dataset, Plan
 from recsql.runtime.progress import steps
 from recsql.runtime.sqlfiles import script
@@ -34,8 +35,8 @@ HELD_OUT_SHARE = 0.1
 
 def measure(folder: Path, dataset: Dataset, sizes: Sequence[int], plan: Plan) -> pl.DataFrame:
     """The test errors of each method, number of factors and fold, with the settings chosen."""
-    with recsql.connect() as con:
-        recsql.load(con, folder, zero=dataset.zero)
+    with duckdb.connect() as con:
+        load(con, folder, zero=dataset.zero)
         con.execute(script("queries/papers/catalogued"))
         whole = read_training(con, None, plan.seed)
         by_attributes = Trainer(whole)

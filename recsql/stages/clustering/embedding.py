@@ -9,7 +9,6 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from duckdb import DuckDBPyConnection as Connection
 
 from recsql.kernels.arrays import Doubles, Floats, Longs, Shard
 from recsql.kernels.product import multiply
@@ -39,7 +38,7 @@ class View(NamedTuple):
         return int(np.count_nonzero(self.excess > 1))
 
 
-def taste_views(con: Connection, residuals: Matrix, seed: int) -> tuple[View, View]:
+def taste_views(residuals: Matrix, seed: int) -> tuple[View, View]:
     """Users by what they pick, and by how they rate net of biases."""
     counts = residuals.counts
     users = drawn_users(counts, seed)
@@ -47,16 +46,16 @@ def taste_views(con: Connection, residuals: Matrix, seed: int) -> tuple[View, Vi
     sample = gather(residuals, users)
     # Busy users run out of popular items, and that is not a taste.
     terms = ACTIVITY_TERMS if _is_nested(sample, residuals.n_columns) else 1
-    picks = _signal(con, residuals.transform(_picks), _picks(sample), users, terms, seed)
-    return picks, _signal(con, residuals, sample, users, 1, seed)
+    picks = _signal(residuals.transform(_picks), _picks(sample), users, terms, seed)
+    return picks, _signal(residuals, sample, users, 1, seed)
 
 
-def pearson_embedding(con: Connection, by_user: Matrix, dimensions: int, seed: int) -> Doubles:
+def pearson_embedding(by_user: Matrix, dimensions: int, seed: int) -> Doubles:
     """Users by their plain Pearson correlation with the busiest users, as unit vectors."""
     users = drawn_users(by_user.counts, seed)[:PEARSON_SAMPLE]
     busiest = users[np.argsort(-by_user.counts[users], kind="stable")[:LANDMARKS]]
     edges = partial(pearson_between, others=gather(by_user, busiest), n_columns=by_user.n_columns)
-    axes = _feature_axes(con, edges(gather(by_user, users)), len(busiest), dimensions, seed)[0]
+    axes = _feature_axes(edges(gather(by_user, users)), len(busiest), dimensions, seed)[0]
     points = np.concatenate(by_user.map(_project, axes, edges)).astype(np.float64)
     lengths = np.linalg.norm(points, axis=1, keepdims=True)
     return points / np.where(lengths > 0, lengths, 1)
@@ -75,16 +74,14 @@ def _is_nested(sample: Shard, n_items: int) -> bool:
     return bool(np.maximum(light_rate - busy_rate, 0).sum() < UNSHARED_PICKS * light_rate.sum())
 
 
-def _signal(
-    con: Connection, view: Matrix, sample: Shard, users: Longs, terms: int, seed: int
-) -> View:
+def _signal(view: Matrix, sample: Shard, users: Longs, terms: int, seed: int) -> View:
     """Each user's mean over their items, with each dimension scaled by how far it exceeds noise.
 
     A polynomial of `terms` terms in the log of the user's count is taken out; one term centres.
     """
     if not sample.values.any():
         return View(np.zeros((view.n_rows, 0)), np.zeros(0))
-    axes, row_scale, graph = _feature_axes(con, sample, view.n_columns, DIMENSIONS, seed)
+    axes, row_scale, graph = _feature_axes(sample, view.n_columns, DIMENSIONS, seed)
     edge = NOISE_MARGIN * _noise_edge(graph)
     counts = np.maximum(view.counts, 1)
     means = np.concatenate(view.map(_project, axes)) / counts[:, None]
@@ -103,10 +100,10 @@ def _signal(
 
 
 def _feature_axes(
-    con: Connection, sample: Shard, n_features: int, dimensions: int, seed: int
+    sample: Shard, n_features: int, dimensions: int, seed: int
 ) -> tuple[Floats, Floats, Shard]:
     """The features' coordinates, the rows' scales, and the graph as the UDF normalised it."""
-    coordinates = spectral.embed(con, sample, dimensions, seed)
+    coordinates = spectral.embed(sample, dimensions, seed)
     rows = sample.rows()
     row_scale = spectral.degree_scale(rows, sample.values, sample.n_rows)
     feature_scale = spectral.degree_scale(sample.columns, sample.values, n_features)

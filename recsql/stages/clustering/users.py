@@ -47,7 +47,7 @@ def cluster_users(
     users = drawn_users(data.by_user.counts, data.seed)
     if method in ("spectral", "fcm") and len(users) > 1:
         with threadpool_limits(1):  # the dense steps are too small to repay waking BLAS threads
-            labels, membership, position = _by_taste(con, data, users, method, clusters, form)
+            labels, membership, position = _by_taste(data, users, method, clusters, form)
     else:
         k = 1 if method == "none" else RANDOM_CLUSTERS if isinstance(clusters, str) else clusters
         labels = np.full(data.n_users, -1, np.int32)
@@ -60,18 +60,18 @@ def cluster_users(
 
 
 def _by_taste(
-    con: Connection, data: Training, users: Longs, method: str, clusters: Count, form: str
+    data: Training, users: Longs, method: str, clusters: Count, form: str
 ) -> tuple[Ints, Floats, Floats]:
     strong = form == "strong" or data.scale is None  # purchases have no Pearson correlation
     if strong:
         biases = bias.train(data, bias.Options())
         residuals = bias.residuals(data, biases, "user")
-        picks, ratings = taste_views(con, residuals, data.seed)
+        picks, ratings = taste_views(residuals, data.seed)
         points = np.hstack([PICK_SCALE * picks.points[users], ratings.points[users]])
         signals = picks.signals + ratings.signals
     else:
         signals = DIMENSIONS if isinstance(clusters, str) else min(max(2, clusters), DIMENSIONS)
-        points = pearson_embedding(con, data.by_user, signals, data.seed)[users]
+        points = pearson_embedding(data.by_user, signals, data.seed)[users]
     choices = _choices(clusters, signals)
     fitted = points[_busier(data.by_user.counts[users], choices[-1])]
     centres = partition.kmeans_centres(fitted, choices)

@@ -6,7 +6,6 @@ from scipy.optimize import linear_sum_assignment
 from recsql.errors import OptionError
 from recsql.runtime.threads import limit_threads
 from recsql.stages.clustering import METHODS, cluster_users, embedding
-from recsql.udfs import spectral
 from tests.planted import planted_groups, training_of
 from tests.sql.test_similarity import connection_with
 
@@ -158,20 +157,6 @@ def test_row_order_and_threads_change_nothing(con):
     with limit_threads(1):
         first = cluster_users(con, training_of(ROWS[::-1]), "spectral", 7).labels
     assert np.array_equal(first, cluster_users(con, DATA, "spectral", 7).labels)
-
-
-@pytest.mark.parametrize("registered", [False, True])
-def test_a_callers_transaction_is_left_alone(registered):
-    con = duckdb.connect()
-    for ending in (con.rollback, con.commit):
-        con.begin()
-        con.execute("CREATE TABLE mine (i INT)")
-        if registered and ending == con.rollback:
-            spectral.register(con)
-        for _ in range(2):
-            assert agreement(cluster_users(con, DATA, "spectral", 3).labels, GROUP) > 0.95
-        ending()
-    assert con.sql("SHOW TABLES").fetchall() == [("mine",)]
 
 
 def test_an_unknown_method_is_refused(con):

@@ -125,7 +125,7 @@ def test_a_slow_epoch_follows_the_numerical_gradient(coupled, factors, n_shards)
     ]
     options = cmf.Options(factors=factors, user_coupling=7, item_coupling=3)
     data = in_shards(training(ratings, shape), n_shards)
-    descent = Descent(data, options, Problem(0.0, 1.0, (2.0, 6.0), tuple(neighbours)))
+    descent = Descent(data, options, Problem(0.0, 1.0, (2.0, 6.0)), tuple(neighbours))
     before = [[random.normal(0, 0.3, (n, factors)), random.normal(0, 0.3, n)] for n in shape]
     descent.restore(before)
 

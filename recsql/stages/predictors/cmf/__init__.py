@@ -8,7 +8,7 @@ are divided by their standard deviation, so the settings mean the same on any sc
 """
 
 from recsql.stages.predictors.cmf.options import Options
-from recsql.stages.predictors.cmf.trainer import train, train_with_neighbours
+from recsql.stages.predictors.cmf.rounds import train, train_with_neighbours
 from recsql.stages.predictors.interface import DUCKDB_PER_FACTOR, Predictor
 from recsql.stages.sizes import Sizes
 from recsql.store.resources import Footprint
@@ -16,7 +16,8 @@ from recsql.store.resources import Footprint
 __all__ = ["PREDICTOR", "Options", "train", "train_with_neighbours"]
 
 PER_FACTOR = 12
-PER_NEIGHBOUR = 40
+PER_NEIGHBOUR = 100
+PER_RATING = 70  # on its way through the UDF
 _WEIGHTS = [0.0, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0]
 SEARCH_SPACE: dict[str, list[float]] = {
     "factors": [8, 16, 32, 64, 128],
@@ -28,7 +29,8 @@ SEARCH_SPACE: dict[str, list[float]] = {
 
 def memory(sizes: Sizes, options: Options) -> Footprint:
     per_row = PER_FACTOR * options.factors + PER_NEIGHBOUR * options.neighbours
-    return Footprint(per_row * sizes.rows, DUCKDB_PER_FACTOR * options.factors * sizes.rows)
+    arrays = per_row * sizes.rows + PER_RATING * sizes.ratings
+    return Footprint(arrays, DUCKDB_PER_FACTOR * options.factors * sizes.rows)
 
 
 PREDICTOR = Predictor(Options, train, memory, SEARCH_SPACE)

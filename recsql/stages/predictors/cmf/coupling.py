@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from recsql.attributes import attribute_neighbours
 from recsql.kernels.arrays import Flags, Floats, Ints, Neighbours, Shard, Side
 from recsql.kernels.sgd import padded_rows, weighted_sums
 from recsql.runtime.threads import row_ranges, thread_map
 from recsql.sparse.matrix import transpose
+from recsql.sparse.neighbours import pearson_neighbours
 from recsql.stages.predictors.cmf.options import Options
 from recsql.stages.training import Training
 
@@ -22,14 +24,10 @@ def find_neighbours(data: Training, options: Options, side: Side) -> Neighbours 
         return None
     matrix = data.matrix(side)
     if options.coupling == "ratings":
-        from recsql.sparse.neighbours import pearson_neighbours
-
         return pearson_neighbours(matrix, options.neighbours, PEARSON_SHRINKAGE)
     attributes = data.attributes(side)
     if attributes is None:
         return None
-    from recsql.attributes import attribute_neighbours
-
     return attribute_neighbours(
         attributes, options.coupling, options.neighbours, data.seed, candidates=matrix.counts > 0
     )

@@ -30,19 +30,18 @@ class Problem:
     offset: float
     unit: float  # the standard deviation of the ratings
     bias_penalties: tuple[float, ...]
-    neighbours: BothNeighbours
 
 
 class Descent:
     """The parameters, in standardised ratings, and the means to improve them."""
 
-    def __init__(self, data: Training, options: Options, problem: Problem) -> None:
+    def __init__(
+        self, data: Training, options: Options, problem: Problem, both: BothNeighbours
+    ) -> None:
         self.data, self.options, self.problem = data, options, problem
         self.users, self.items = self.tables = [
             Table(side, data.matrix(side).counts, options, penalty, neighbours)
-            for side, penalty, neighbours in zip(
-                SIDES, problem.bias_penalties, problem.neighbours, strict=True
-            )
+            for side, penalty, neighbours in zip(SIDES, problem.bias_penalties, both, strict=True)
         ]
         self.is_coupled = any(table.coupling for table in self.tables)
         self.random = np.random.default_rng(data.seed)
@@ -89,7 +88,7 @@ class Descent:
             self.items.bias * unit,
             self.users.factors[:, :width] * unit**0.5,
             self.items.factors[:, :width] * unit**0.5,
-            used_attributes=self.is_coupled and self.options.coupling != "ratings",
+            used_attributes=self.is_coupled,
         )
 
     def epoch(self, learning_rate: float) -> float:

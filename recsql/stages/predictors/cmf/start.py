@@ -6,14 +6,13 @@ from recsql.kernels.arrays import Doubles, Floats, Shard
 from recsql.kernels.bias import residual_totals
 from recsql.sparse.matrix import Matrix
 from recsql.stages.predictors import bias
-from recsql.stages.predictors.cmf.coupling import BothNeighbours
 from recsql.stages.predictors.cmf.descent import Problem
 from recsql.stages.predictors.cmf.options import Options
 from recsql.stages.predictors.fitted import Fitted
 from recsql.stages.training import Training
 
 
-def pose(data: Training, options: Options, neighbours: BothNeighbours) -> tuple[Problem, Fitted]:
+def pose(data: Training, options: Options) -> tuple[Problem, Fitted]:
     """The problem, and the best model without factors."""
     n_ratings = max(1, data.n_ratings)
     mean = float(_residuals(data.by_user, np.zeros(data.n_items))[0].sum() / n_ratings)
@@ -21,13 +20,13 @@ def pose(data: Training, options: Options, neighbours: BothNeighbours) -> tuple[
     unit = float(np.sqrt(variance)) or 1.0
     if not options.biases:
         zeros = np.zeros(data.n_users, np.float32), np.zeros(data.n_items, np.float32)
-        return Problem(mean, unit, (1.0, 1.0), neighbours), Fitted(mean, *zeros)
+        return Problem(mean, unit, (1.0, 1.0)), Fitted(mean, *zeros)
     start = bias.train(data, bias.Options())
     penalties = (
         _penalty(data.by_user, start.user_bias, start.offset + start.item_bias.astype(np.float64)),
         _penalty(data.by_item, start.item_bias, start.offset + start.user_bias.astype(np.float64)),
     )
-    return Problem(start.offset, unit, penalties, neighbours), start
+    return Problem(start.offset, unit, penalties), start
 
 
 def _penalty(matrix: Matrix, own: Floats, expected: Doubles) -> float:

@@ -1,11 +1,11 @@
-"""The predictor's two calls: learn beside held-out ratings, then take those ratings in."""
+"""The UDF's driver: learn beside held-out ratings, then take those ratings in."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
 from recsql.runtime.progress import log
-from recsql.stages.predictors.cmf.coupling import BothNeighbours, find_neighbours
-from recsql.stages.predictors.cmf.descent import SIDES, Descent, Problem
+from recsql.stages.predictors.cmf.coupling import BothNeighbours
+from recsql.stages.predictors.cmf.descent import Descent, Problem
 from recsql.stages.predictors.cmf.options import Options
 from recsql.stages.predictors.cmf.run import DivergedError, Run
 from recsql.stages.predictors.cmf.start import pose
@@ -18,36 +18,33 @@ HELD_OUT_RANGE = (100, 100_000)
 LEAST_LEARNING_RATE = 1e-5
 
 
-class _State(NamedTuple):
+class State(NamedTuple):
     problem: Problem
     learning_rate: float
 
 
-def train(data: Training, options: Options, previous: Fitted | None = None) -> Fitted:
-    if previous is None:
-        neighbours = tuple(find_neighbours(data, options, side) for side in SIDES)
-        return train_with_neighbours(data, options, neighbours)
-    if previous.user_factors is None:
-        log.info("cmf keeps no factors: they did not lower the error on held-out ratings")
-        return replace(pose(data, options, (None, None))[1], steps=previous.steps)
-    return _descend(data, options, previous)
-
-
-def train_with_neighbours(data: Training, options: Options, neighbours: BothNeighbours) -> Fitted:
-    """Train from nothing, holding ratings out if none are and there are enough."""
+def train_round(
+    data: Training, options: Options, neighbours: BothNeighbours, start: Fitted | None
+) -> Fitted:
+    """Go on from `start`, or train from nothing: holding ratings out if none are, given enough."""
     fewest, most = HELD_OUT_RANGE
-    if data.held_out is None and data.n_ratings * HELD_OUT_SHARE >= fewest:
+    if start is None and data.held_out is None and data.n_ratings * HELD_OUT_SHARE >= fewest:
         part = data.hold_out(min(HELD_OUT_SHARE, most / data.n_ratings))
-        return train(data, options, train_with_neighbours(part, options, neighbours))
-    problem, biases = pose(data, options, neighbours)
-    state = _State(problem, options.learning_rate or LEARNING_RATE)
-    return _descend(data, options, replace(biases, state=state))
+        start = train_round(part, options, neighbours, None)
+    if start is not None and start.user_factors is not None:
+        return _descend(data, options, neighbours, start)
+    problem, biases = pose(data, options)
+    biases = replace(biases, state=State(problem, options.learning_rate or LEARNING_RATE))
+    if start is None:
+        return _descend(data, options, neighbours, biases)
+    log.info("cmf keeps no factors: they did not lower the error on held-out ratings")
+    return replace(biases, steps=start.steps)
 
 
-def _descend(data: Training, options: Options, start: Fitted) -> Fitted:
+def _descend(data: Training, options: Options, neighbours: BothNeighbours, start: Fitted) -> Fitted:
     """Run from `start`. An automatic learning rate is lowered until the run does not diverge."""
     problem, rate = start.state
-    descent = Descent(data, options, problem)
+    descent = Descent(data, options, problem, neighbours)
     while True:
         run = Run(descent, start, rate)
         try:
@@ -55,7 +52,7 @@ def _descend(data: Training, options: Options, start: Fitted) -> Fitted:
                 run.refresh()
             elif not run.learn() and not descent.is_coupled:
                 return replace(start, steps=run.curve)
-            return replace(descent.fitted(), steps=run.curve, state=_State(problem, rate))
+            return replace(descent.fitted(), steps=run.curve, state=State(problem, rate))
         except DivergedError:
             if options.learning_rate is not None or rate < LEAST_LEARNING_RATE:
                 raise

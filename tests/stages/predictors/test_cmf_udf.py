@@ -1,11 +1,19 @@
+import json
+
 import duckdb
 import numpy as np
 import pytest
 
+import recsql
 from recsql.kernels.arrays import Triples
 from recsql.stages.predictors import cmf
+from recsql.stages.predictors.cmf import udf
+from recsql.stages.predictors.cmf.coupling import find_neighbours
+from recsql.stages.predictors.cmf.trainer import train_round
+from recsql.stages.predictors.cmf.udf import register
 from recsql.stages.training import Scale, Training, local_matrices
-from recsql.udfs.cmf import register
+from tests.generated import fitted as fitted_database
+from tests.generated import taste_groups
 
 # Even users like even items, and odd users odd ones.
 RATINGS = """
@@ -42,12 +50,45 @@ def test_the_function_runs_the_predictor(con, coupling):
     users, items, values = con.sql("SELECT u, i, rating FROM stars").fetchnumpy().values()
     ratings = Triples(np.int32(users), np.int32(items), np.float32(values))
     data = Training(*local_matrices(ratings, 60, 40), Scale(1, 5, 4), seed=3)
-    fitted = cmf.train(data, cmf.Options(factors=4, coupling=coupling))
+    options = cmf.Options(factors=4, coupling=coupling)
+    neighbours = tuple(find_neighbours(data, options, side) for side in ("user", "item"))
+    fitted = train_round(data, options, neighbours, None)
 
     assert model["baseline"] == fitted.offset
     assert [row["id"] for row in model["users"]] == list(range(-5, 55))
     np.testing.assert_array_equal([row["bias"] for row in model["users"]], fitted.user_bias)
     np.testing.assert_array_equal([row["factors"] for row in model["items"]], fitted.item_factors)
+
+
+def test_both_rounds_of_a_fit_go_through_the_function(monkeypatch):
+    calls, train = [], udf._train
+    monkeypatch.setattr(udf, "_train", lambda *call: calls.append(call) or train(*call))
+    fitted_database(taste_groups(), predictor="cmf")
+    assert [(held.is_valid, start.is_valid) for *_, held, start, _ in calls] == [
+        (True, False),
+        (False, True),
+    ]
+
+
+def test_a_fit_gets_the_functions_error_as_it_was_raised():
+    with pytest.raises(recsql.RecsqlError, match=r"^cmf diverged"):
+        fitted_database(taste_groups(), predictor="cmf", learning_rate=10)
+
+
+def test_sql_can_hold_ratings_out_and_go_on_from_a_model(con):
+    train = "recsql_cmf_train(list(u), list(i), list(rating), NULL, NULL"
+    con.execute(
+        f"CREATE TABLE first AS SELECT {train}, NULL, "
+        "(SELECT list({u: u, i: i, r: rating}) FROM stars WHERE u = i)) AS model "
+        "FROM stars WHERE u <> i AND u < 50"
+    )
+    again = f"SELECT {train}, ?, NULL, (FROM first)) FROM stars"
+    ((first,), (second,)) = con.execute(f"FROM first UNION ALL {again}", [None]).fetchall()
+    before, after = (json.loads(model["training"])["steps"] for model in (first, second))
+    assert before[-1][2] < 1 and after[:-4] == before
+    assert (len(first["users"]), len(second["users"])) == (50, 60)
+    with pytest.raises(duckdb.Error, match="does not have 3 factors"):
+        con.execute(again, ['{"factors": 3}']).fetchall()
 
 
 def test_each_group_of_a_query_gets_a_model(con):

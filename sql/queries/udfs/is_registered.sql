@@ -1,0 +1,1 @@
+SELECT count(*) > 0 FROM duckdb_functions() WHERE function_name = ?;
