@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from recsql.attributes.table import Attributes
+from recsql.attributes.table import Attributes, kept_with_attributes
 from recsql.kernels.arrays import Doubles, Floats, Longs
 from recsql.kernels.coupling import Contexts
 
@@ -14,6 +14,7 @@ def value_matrix(attributes: Attributes, weights: Floats | Doubles) -> csr_array
     return csr_array((weights, attributes.values, attributes.indptr), shape)
 
 
+@kept_with_attributes
 def value_contexts(attributes: Attributes) -> Contexts:
     """P(w | x) among the holders of x that have w's attribute, each shared between its values."""
     attribute_of, n_attributes = attributes.attribute_of, len(attributes.names)

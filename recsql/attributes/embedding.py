@@ -3,7 +3,7 @@
 import numpy as np
 
 from recsql.attributes.coupling import commonest_values, value_contexts, value_matrix
-from recsql.attributes.table import Attributes
+from recsql.attributes.table import Attributes, kept_with_attributes
 from recsql.kernels.arrays import Floats
 from recsql.kernels.coupling import Contexts, set_weights, value_similarities
 from recsql.runtime.threads import row_ranges, thread_map
@@ -15,6 +15,7 @@ NEGLIGIBLE = 1e-5
 VALUES_PER_TASK = 4096
 
 
+@kept_with_attributes
 def coupled_embedding(attributes: Attributes, dimensions: int, seed: int) -> Floats:
     """The leading principal components of the coupled similarity, the strongest first.
 

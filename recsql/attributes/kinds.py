@@ -15,16 +15,22 @@ NEAR_UNIQUE = 0.8
 NEAR_UNIQUE_IF_NAMED = 0.5
 FEW_VALUES = 20
 FEWEST_ONE_HOT = 3
-SHORTEST_VECTOR = 8
+LONG_LIST_OF_NUMBERS = 8
+FEWEST_WORDS_IN_PROSE = 5
 SEPARATORS = "|;,>/"
 _WEB_ADDRESS = r"^(https?://|www\.)|^\S+\.(com|org|net)([./]\S*)?$"
 _CODE_WORDS = {"id", "zip", "zipcode", "postcode", "code", "isbn", "sku", "ean", "phone", "fax"}
-_LABEL_WORDS = _CODE_WORDS | {"title", "name", "description", "address", "email"}
+_TEXT_WORDS = {"title", "name", "description"}
+_LABEL_WORDS = _CODE_WORDS | _TEXT_WORDS | {"address", "email"}
 
 
 class Verdict(NamedTuple):
     kind: str
     reason: str
+
+
+_ADDRESSES = Verdict("label", "web or mail addresses")
+_ROW_NUMBERS = Verdict("label", "row numbers")
 
 
 def verdicts(columns: dict[str, Cells], n_rows: int) -> dict[str, Verdict]:
@@ -57,6 +63,21 @@ def separator(cells: Cells) -> str:
     return max(SEPARATORS, key=lambda mark: cells.keys.str.contains(mark, literal=True).sum())
 
 
+def holds_words(name: str, cells: Cells, verdict: Verdict) -> bool:
+    """Whether a column is a title or prose, even one that the variants of a product repeat."""
+    if verdict.kind in ("label", "title_year"):
+        is_code = _last_word(name) in _CODE_WORDS and verdict.reason != "overridden"
+        return not is_code and verdict not in (_ADDRESSES, _ROW_NUMBERS)
+    if verdict.kind not in ("category", "list", "parts"):
+        return False
+    is_long = cells.keys.str.count_matches(" ", literal=True) >= FEWEST_WORDS_IN_PROSE - 1
+    return _last_word(name) in _TEXT_WORDS or cells.share(is_long) > 0.5
+
+
+def _last_word(name: str) -> str:
+    return "".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)[-1:]).lower()
+
+
 def _is_release_date(name: str, verdict: Verdict) -> bool:
     return verdict.kind in ("number", "date") and bool(re.search("year|releas|publi", name.lower()))
 
@@ -68,11 +89,11 @@ def _verdict(name: str, cells: Cells, n_rows: int) -> Verdict:
         return Verdict("ignore", "every row has the same value")
     if is_yes_or_no(cells):
         return Verdict("category", "yes or no")
-    last_word = "".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)[-1:]).lower()
+    last_word = _last_word(name)
     if last_word not in _CODE_WORDS and (ordered := _ordered_verdict(cells)):
         return ordered
     if cells.share(cells.keys.str.contains(_WEB_ADDRESS)) > 0.5:
-        return Verdict("label", "web or mail addresses")
+        return _ADDRESSES
     is_label = is_near_unique(
         cells, NEAR_UNIQUE_IF_NAMED if last_word in _LABEL_WORDS else NEAR_UNIQUE
     )
@@ -97,11 +118,11 @@ def _ordered_verdict(cells: Cells) -> Verdict | None:
     numbers = cells.numbers()
     if not is_padded_code and cells.share(~np.isnan(numbers) | blank) >= MOST:
         if len(cells.rows) == len(numbers) > FEW_VALUES and _count_from_the_start(numbers):
-            return Verdict("label", "row numbers")
+            return _ROW_NUMBERS
         if len(cells.rows) > cells.n_rows and not np.any(numbers % 1 > 0):
             return None  # lists of whole numbers are lists of codes
-        if len(cells.rows) >= SHORTEST_VECTOR * cells.n_rows:
-            return Verdict("ignore", "vectors of numbers")
+        if len(cells.rows) >= LONG_LIST_OF_NUMBERS * cells.n_rows:
+            return Verdict("ignore", "long lists of numbers, of unequal lengths")
         return Verdict("number", "numbers")
     has_year = cells.keys.str.contains(r"^\d{4}[-/]\d|[-/. ]\d{4}( |$)").to_numpy()
     if (

@@ -43,19 +43,21 @@ def _attribute(
     """An attribute with no value twice in a row."""
     if np.any(np.diff(rows) <= 0):
         rows, codes = np.divmod(np.unique(rows * len(labels) + codes), len(labels))
-        rows, codes = _trimmed(rows, codes)
     position = np.full(len(labels), np.nan) if position is None else position
     return Attribute(name, rows, codes, labels, position)
 
 
-def _trimmed(rows: Longs, codes: Longs) -> tuple[Longs, Longs]:
+def trimmed(attribute: Attribute) -> Attribute:
     """Long lists without their rare values, as comparing two lists costs their lengths' product."""
+    rows, codes = attribute.rows, attribute.codes
+    if np.all(np.diff(rows) > 0):
+        return attribute
     rank = np.argsort(np.argsort(-np.bincount(codes), kind="stable"))[codes]
     order = np.lexsort((rank, rows))
     kept = order[np.arange(len(rows)) - np.searchsorted(rows, rows) < MOST_VALUES_IN_A_ROW]
     if len(rows) > LONG_LIST * np.count_nonzero(np.bincount(rows)):
         kept = kept[rank[kept] < TABLED_VALUES]
-    return rows[kept], codes[kept]
+    return attribute._replace(rows=rows[kept], codes=codes[kept])
 
 
 def _category(name: str, cells: Cells) -> list[Attribute]:
@@ -126,4 +128,4 @@ READERS: dict[str, Callable[[str, Cells], list[Attribute]]] = {
     "date": _date,
     "title_year": _title_year,
 }
-KINDS = [*READERS, "one_hot", "label", "ignore"]
+KINDS = [*READERS, "one_hot", "vector", "label", "ignore"]

@@ -1,7 +1,10 @@
 """Attributes as arrays."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import wraps
 from itertools import pairwise
+from typing import Any, Concatenate
 
 import numpy as np
 
@@ -23,6 +26,7 @@ class Attributes:
     attribute_of: Ints  # for each value, its attribute's place in `names`
     position: Floats  # for each bin of a number or date, its mean quantile in 0-1; otherwise NaN
     names: list[str]
+    derived: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def n_objects(self) -> int:
@@ -40,3 +44,18 @@ class Attributes:
         """The (start, stop) of each attribute's values."""
         edges = np.searchsorted(self.attribute_of, np.arange(len(self.names) + 1))
         return list(pairwise(edges.tolist()))
+
+
+def kept_with_attributes[**P, T](
+    derive: Callable[Concatenate[Attributes, P], T],
+) -> Callable[Concatenate[Attributes, P], T]:
+    """Cache a result for as long as its attributes live, so that stages and rounds share it."""
+
+    @wraps(derive)
+    def kept(attributes: Attributes, /, *args: P.args, **named: P.kwargs) -> T:
+        key = (derive.__name__, args, *named.items())
+        if key not in attributes.derived:
+            attributes.derived[key] = derive(attributes, *args, **named)
+        return attributes.derived[key]
+
+    return kept

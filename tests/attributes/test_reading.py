@@ -5,25 +5,11 @@ from decimal import Decimal
 
 import duckdb
 import numpy as np
-import polars as pl
 import pytest
 
 from recsql.attributes import describe_columns, long_form, read_attributes
 from recsql.errors import OptionError
-from recsql.runtime.sqlfiles import script
-
-
-def database(columns, path=":memory:"):
-    """Items numbered from 0 with these columns, and no users."""
-    con = duckdb.connect(path)
-    con.execute("CREATE SCHEMA recsql;" + script("tables/attributes"))
-    con.from_arrow(pl.DataFrame(columns).with_row_index("item_id").to_arrow()).create("things")
-    con.execute("""
-        CREATE VIEW recsql.items AS FROM main.things;
-        CREATE VIEW recsql.users AS SELECT 1 AS user_id WHERE false;
-        CREATE VIEW numbered AS SELECT item_id AS id, item_id AS number FROM things
-    """)
-    return con
+from tests.attributes.catalogues import database
 
 
 def kinds(con):
@@ -76,7 +62,11 @@ def held(con):
         (["http://a.b/Heat (1995)", "http://a.b/Up (2009)"], "label", [""] * 2),
         (["ann@example.com", "ann@example.com", "bo@example.org"], "label", [""] * 3),
         (list(range(30)), "label", [""] * 30),
-        (np.random.default_rng(0).random((3, 16)), "ignore", [""] * 3),
+        (np.random.default_rng(0).random((3, 16)), "vector", [""] * 3),
+        ([[0.0, 1.0] * 4, None, [1.0, 1.0] * 4], "vector", [""] * 3),
+        ([[0.5, -1.0, 2.0], [0.5, 1.0, 2.0]], "vector", [""] * 2),
+        ([[3, -90, 7, 0] * 4, [3, 7, -1, 0] * 4], "vector", [""] * 2),
+        (["[0.5, -1, 2e-3]", "[0.5 1. 2e-3]", ""], "vector", [""] * 3),
         (["x", "X", "x"], "ignore", [""] * 3),
         ([None, "?", ""], "ignore", [""] * 3),
     ],
