@@ -40,3 +40,14 @@ def fitted(ratings, users=None, items=None, **options):
     recsql.load(con, ratings="reviews", users=users, items=items)
     recsql.fit(con, **options)
     return con
+
+
+def dated_orders(users=200, items=60, days=120, seed=0):
+    """Baskets of three at noon. Half of a basket is repeats, and the rest follows the season."""
+    rng = np.random.default_rng(seed)
+    staples = rng.integers(items, size=(users, 3))
+    user, day = (np.repeat(column, 3) for column in np.nonzero(rng.random((users, days)) < 0.06))
+    seasonal = (day * items // days + rng.integers(8, size=len(day))) % items
+    item = np.where(rng.random(len(day)) < 0.5, staples[user, np.arange(len(day)) % 3], seasonal)
+    noon = np.datetime64("2024-01-01T12:00", "us") + day.astype("timedelta64[D]")
+    return pl.DataFrame({"user_id": user, "item_id": item, "rated_at": noon}).unique().sort("*")

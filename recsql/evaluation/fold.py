@@ -1,25 +1,25 @@
 """One fold: a fit on its training rows, and the measures of the model and the controls."""
 
+from functools import partial
 from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.errors import ModelError
 from recsql.evaluation.controls import GATE_CONTROLS, Controls
+from recsql.evaluation.export import open_export
+from recsql.evaluation.lists import ListJudge, Row
 from recsql.evaluation.plan import Plan
-from recsql.fitting.lists import shortlists, store_lists
+from recsql.evaluation.rivals import Rivals
+from recsql.evaluation.splits import Split, cut
 from recsql.fitting.pipeline import fit_model
 from recsql.fitting.rounds import Round
 from recsql.fitting.settings import Settings
 from recsql.runtime.sqlfiles import script
-from recsql.serving.lists import recommend
 from recsql.sparse.scaleout import Workers
-from recsql.store import schema
-from recsql.store.database import record, registered, scalar
+from recsql.store.database import record, scalar
 from recsql.store.resources import scratch_database
 
 MODEL = "default"
-Row = dict[str, Any]
 
 
 def evaluate_fold(
@@ -30,99 +30,69 @@ def evaluate_fold(
     limits: dict[str, Any],
     workers: Workers | None = None,
 ) -> list[Row]:
-    """A row of measures for each method. `folder` holds the exported ratings and attributes."""
+    """A row of measures for each method. `folder` holds the exported log and attributes."""
     with scratch_database(limits) as con:
-        con.execute("SET VARIABLE folder = ?", [folder])
-        con.execute("SET VARIABLE fold = ?", [fold])
-        con.execute(script("queries/evaluation/fold_sources"))
-        tested = scalar(con, "SELECT count(*) FROM test")
-        if not tested or not scalar(con, "SELECT count(*) FROM recsql.rating_rows"):
-            raise ModelError(f"there are too few ratings for a {plan.split} split")
-        schema.install(con)
+        open_export(con, folder)
+        split = cut(con, folder, plan, fold, settings.fit.seed)
         controls = Controls(settings.fit)
         inspect = controls.tune if plan.controls else None
         learnt = fit_model(con, MODEL, settings, plan.needs, inspect, workers)
-        rows = _Measurer(con, learnt, plan).rows(controls)
-        return [row | {"test_ratings": tested} for row in rows]
+        include_rated = settings.fit.include_rated
+        rows = _Measurer(con, learnt, plan, split, "all" if include_rated else "new").rows(controls)
+        context = split._asdict() | {"n": plan.n, "include_rated": include_rated}
+        context["test_ratings"] = scalar(con, "SELECT count(*) FROM test")
+        return [{"method": method} | row | context for method, row in rows.items()]
 
 
 class _Measurer:
-    def __init__(self, con: Connection, learnt: Round, plan: Plan) -> None:
-        self.con, self.learnt, self.plan, self.scale = con, learnt, plan, learnt.data.scale
-        self.liked_from = self.scale.liked_from if self.scale else None
-        con.execute(
-            "CREATE TABLE liked AS FROM test WHERE coalesce(rating::FLOAT >= ?::FLOAT, true)",
-            [self.liked_from],
-        )
+    def __init__(self, con: Connection, learnt: Round, plan: Plan, split: Split, scope: str):
+        self.con, self.learnt, self.plan = con, learnt, plan
+        self.liked_from = scalar(con, "SELECT liked_from FROM recsql.models")
+        self.has_ratings = self.liked_from is not None
+        con.execute("CREATE VIEW rated AS FROM test WHERE rating IS NOT NULL")
+        self.rivals, self.judge = Rivals(con, plan.n, self.liked_from), None
+        if plan.needs.lists:
+            if plan.controls:
+                self.rivals.tune(split, scope)
+            new_users = split.split == "new_users"
+            self.judge = ListJudge(con, plan.n, scope, self.liked_from, new_users)
 
-    def rows(self, controls: Controls) -> list[Row]:
-        rows = [self._model("model")]
+    def rows(self, controls: Controls) -> dict[str, Row]:
+        rows = {"model": self._model()}
+        if self.judge:
+            rows["model"] |= self.judge.measure("model", self.judge.serve)
         if not self.plan.controls:
             return rows
-        if self.scale:
-            rows.append(self._everything())
-        rows.append(self._popularity(controls))
-        for name in GATE_CONTROLS if self.scale and self.plan.needs.gate else ():
-            rows.append(self._gate_control(name, controls))
+        if self.has_ratings:
+            rows["recommend everything"] = self._verdicts("judged_everything")
+        rows |= self.rivals.rows(self.judge) if self.judge else {"popularity": {}}
+        if thresholds := controls.thresholds.get("popularity"):
+            self.con.execute(script("queries/evaluation/popularity"))
+            rows["popularity"] |= self._verdicts("judged_popularity", alpha=thresholds.alpha)
+        for name in GATE_CONTROLS if self.has_ratings and self.plan.needs.gate else ():
+            rows[name] = self._gate_control(name, controls)
         return rows
 
-    def _model(self, method: str) -> Row:
-        row: Row = {"method": method}
-        if self.scale:
-            row |= self._verdicts("FROM recsql.score('test')")
-            row |= record(self.con, "SELECT alpha, beta, gamma FROM recsql.thresholds")
-        if self.plan.needs.lists:
-            users = self.con.sql("SELECT DISTINCT user_id FROM liked").pl()
-            row |= self._lists(recommend(self.con, users, self.plan.n))
-        return row
-
-    def _everything(self) -> Row:
-        judged = (
-            "SELECT rating, true AS recommended, NULL AS basis, "
-            "(SELECT avg(rating) FROM recsql.rating_rows) AS predicted_rating FROM test"
-        )
-        return {"method": "recommend everything"} | self._verdicts(judged)
-
-    def _popularity(self, controls: Controls) -> Row:
-        row: Row = {"method": "popularity"}
-        if cut := controls.thresholds.get("popularity"):
-            self.con.execute(script("queries/evaluation/popularity"))
-            row |= self._verdicts(
-                "SELECT rating, NULL::DOUBLE AS predicted_rating, NULL AS basis, "
-                "coalesce(popularity, 0) >= ? AS recommended "
-                "FROM test LEFT JOIN popularity USING (item_id)",
-                [cut.alpha],
-            )
-        if self.plan.needs.lists:
-            lists = self.con.sql(
-                script("queries/evaluation/popular_lists"), params={"n": self.plan.n}
-            )
-            row |= self._lists(lists.pl())
-        return row
+    def _model(self) -> Row:
+        if not self.has_ratings:
+            return {}
+        thresholds = record(self.con, "SELECT alpha, beta, gamma FROM recsql.thresholds")
+        return self._verdicts("judged_model") | thresholds
 
     def _gate_control(self, name: str, controls: Controls) -> Row:
         """Turn the fitted model into the control, and measure it in the same way."""
-        con, thresholds = self.con, controls.thresholds.get(name)
+        thresholds = controls.thresholds.get(name)
         if thresholds is None:
-            return {"method": name}
-        controls.regroup(con, MODEL, name)
-        con.execute("UPDATE recsql.thresholds SET alpha = ?, beta = ?, gamma = ?", thresholds)
-        if self.learnt.ranker is not None:
-            [(candidates,)] = con.execute(
-                "UPDATE recsql.model_info SET fitted_alpha = ?, fitted_beta = ?, fitted_gamma = ? "
-                "RETURNING candidates",
-                thresholds,
-            ).fetchall()
-            con.execute("DELETE FROM recsql.model_lists")
-            pairs = shortlists(self.learnt.data, self.learnt.ranker, candidates)
-            store_lists(con, MODEL, pairs, self.plan.n)
-        return self._model(name)
+            return {}
+        controls.regroup(self.con, MODEL, name)
+        self.con.execute("UPDATE recsql.thresholds SET alpha = ?, beta = ?, gamma = ?", thresholds)
+        if self.judge is None:
+            return self._model()
+        serve = partial(self.judge.serve, **thresholds._asdict())
+        return self._model() | self.judge.measure(name, serve, apart=False)
 
-    def _verdicts(self, judged: str, parameters: list[Any] | None = None) -> Row:
-        self.con.execute(f"CREATE OR REPLACE TEMP TABLE judged AS {judged}", parameters)
+    def _verdicts(self, judged: str, **arguments: Any) -> Row:
+        query = script(f"queries/evaluation/{judged}")
+        self.con.execute(f"CREATE OR REPLACE TEMP TABLE judged AS {query}", arguments)
         arguments = {"liked_from": self.liked_from}
         return record(self.con, script("queries/evaluation/verdict_metrics"), arguments)
-
-    def _lists(self, lists: Any) -> Row:
-        with registered(self.con, "lists", lists):
-            return record(self.con, script("queries/evaluation/list_metrics"), {"n": self.plan.n})

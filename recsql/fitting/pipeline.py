@@ -103,10 +103,14 @@ def _tuning(
 
 
 def _forget(con: Connection, model: str) -> None:
-    """Delete the previous fit. The trials of a search outlast it."""
-    trials = con.sql("FROM recsql.model_trials WHERE model = ?", params=[model]).to_arrow_table()
+    """Delete the previous fit. The trials of a search and the evaluations outlast it."""
+    kept = {
+        table: con.sql(f"FROM recsql.{table} WHERE model = ?", params=[model]).to_arrow_table()
+        for table in ("model_trials", "model_evaluations")
+    }
     delete_model_rows(con, model)
-    model_tables.insert(con, "model_trials", model, trials.drop_columns("model"))
+    for table, rows in kept.items():
+        model_tables.insert(con, table, model, rows.drop_columns("model"))
 
 
 def _store(

@@ -111,6 +111,8 @@ CREATE TABLE IF NOT EXISTS recsql.model_metrics (
     test_ratings BIGINT
 );
 
+.read sql/tables/evaluations.sql
+
 -- Written by a search, and kept through a refit.
 CREATE TABLE IF NOT EXISTS recsql.model_trials (
     model VARCHAR, rank INTEGER, trial INTEGER, options VARCHAR, rmse DOUBLE, mae DOUBLE,

@@ -12,6 +12,7 @@
 .read sql/views/grid.sql
 .read sql/views/frontier.sql
 .read sql/views/metrics.sql
+.read sql/views/evaluations.sql
 .read sql/views/trials.sql
 .read sql/views/training_curves.sql
 .read sql/views/fit_stages.sql

@@ -1,5 +1,6 @@
 import datetime
 import math
+import statistics
 
 import duckdb
 import polars as pl
@@ -33,7 +34,7 @@ def test_measures_equal_a_count_made_outside():
     found = recsql.predict(con, test)
     error, liked = found["predicted_rating"] - test["rating"], test["rating"] >= 4
     hits = (liked & found["recommended"]).sum()
-    likes = test.filter(liked)
+    likes = test.filter(liked, pl.col("user_id") != 999)  # who has no training rating
     lists = recsql.recommend(con, likes["user_id"], n=5)
     gains = [
         sum(1 / math.log2(rank + 1) for rank in lists.join(own, on=["user_id", "item_id"])["rank"])
@@ -47,6 +48,8 @@ def test_measures_equal_a_count_made_outside():
         "recall": hits / liked.sum(),
         "f1": 2 * hits / (liked.sum() + found["recommended"].sum()),
         "ndcg": sum(gains) / len(gains),
+        "ndcg_se": statistics.stdev(gains) / len(gains) ** 0.5,
+        "test_users": len(gains),
         "coverage": lists["item_id"].n_unique() / 80,
         "fallback_share": (found["basis"] != "ratings").mean(),
         "test_ratings": len(test),
@@ -114,6 +117,7 @@ def test_purchases_get_ranking_measures_alone():
     ("options", "message"),
     [
         ({"split": "time"}, "needs dates"),
+        ({"split": "last"}, "needs dates or a sequence"),
         ({"metrics": "auc"}, "metrics must be among"),
         ({"model": "other"}, "no model is named"),
         ({"split": "cold_start"}, "too few ratings"),

@@ -1,0 +1,1 @@
+FROM recsql.score('rated')

@@ -1,0 +1,2 @@
+CREATE OR REPLACE TEMP VIEW earlier AS FROM recsql.events;
+CREATE OR REPLACE TEMP VIEW later AS FROM test;
