@@ -11,14 +11,17 @@ lazy from recsql.evaluation.run import evaluate
 lazy from recsql.evaluation.search import search
 lazy from recsql.loading import load
 lazy from recsql.reporting import report
-lazy from recsql.serving.lists import recommend, recommend_basket
+lazy from recsql.serving.lists import buy_again, recommend, recommend_basket, recommend_batches
 lazy from recsql.serving.lookups import best_users, explain, similar_items, similar_users
-lazy from recsql.serving.predictions import predict
+lazy from recsql.serving.predictions import predict, rerank
+lazy from recsql.serving.sales import bought_together, trending
 lazy from recsql.store.snapshots import publish
 
 __all__ = [
     "RecsqlError",
     "best_users",
+    "bought_together",
+    "buy_again",
     "connect",
     "drop_model",
     "erase_user",
@@ -31,9 +34,12 @@ __all__ = [
     "publish",
     "recommend",
     "recommend_basket",
+    "recommend_batches",
     "report",
+    "rerank",
     "search",
     "similar_items",
     "similar_users",
+    "trending",
     "uninstall",
 ]

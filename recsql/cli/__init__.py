@@ -8,10 +8,13 @@ from importlib import import_module
 
 import click
 
-from recsql.cli import ctrl_c
+from recsql.cli import ctrl_c, messages
 from recsql.cli.output import notice
 from recsql.errors import RecsqlError
 from recsql.runtime.progress import log, printable
+
+# Lazy, so that Ctrl-C is answered by then: DuckDB is the slowest part of starting.
+lazy from recsql.store.database_errors import explained
 
 # Each command's module, in the order of the help. It is imported only when the command runs.
 _COMMANDS = {
@@ -20,6 +23,10 @@ _COMMANDS = {
     "fit": "fit",
     "recommend": "ask",
     "basket": "ask",
+    "buy-again": "ask",
+    "trending": "ask",
+    "bought-together": "ask",
+    "rerank": "ask",
     "predict": "ask",
     "explain": "ask",
     "similar-items": "ask",
@@ -45,7 +52,9 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         module = import_module(f"recsql.cli.{_COMMANDS[cmd_name]}")
-        return getattr(module, cmd_name.replace("-", "_"))
+        command = getattr(module, cmd_name.replace("-", "_"))
+        messages.learn(command)
+        return command
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -60,11 +69,9 @@ def main() -> None:
     _buffer_output()
     interrupted = ctrl_c.watch()
     try:
-        # Imported here, where Ctrl-C is answered: DuckDB is the slowest part of starting.
-        from recsql.store.database_errors import explained
-
         with explained(None):
-            commands(prog_name="recsql", standalone_mode=False)
+            # On Windows click would expand a * in an id or a condition as if it named files.
+            commands(prog_name="recsql", standalone_mode=False, windows_expand_args=False)
     except BaseException as error:
         # An import or a compiler that is interrupted can raise anything.
         if interrupted.is_set():
@@ -74,7 +81,7 @@ def main() -> None:
             sys.exit(error.exit_code)
         if not isinstance(error, RecsqlError):
             raise
-        click.echo(f"Error: {printable(str(error))}", err=True)
+        click.echo(f"Error: {printable(messages.for_the_shell(str(error)))}", err=True)
         # Python would otherwise try again to flush an output that has failed, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

@@ -1,103 +1,168 @@
 """The commands that ask a fitted model."""
 
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import click
+import polars as pl
 
 import recsql
-from recsql.cli.options import database_argument, given, model_option
-from recsql.cli.output import format_option, show
+from recsql.cli.options import Decorator, database_argument, given, mirrored, model_option
+from recsql.cli.output import format_option, save, show
+from recsql.runtime.options import Options
+from recsql.serving import rules
+from recsql.serving.lists import for_many
+from recsql.serving.words import Words
 
-length_option = click.option("-n", "--n", type=int, help="How many rows.")
+type Rows = pl.DataFrame | Iterable[pl.DataFrame]
 
-
-def item_filters(command: Callable[..., Any]) -> Callable[..., Any]:
-    def or_none(ctx: click.Context, parameter: click.Parameter, ids: tuple[str, ...]) -> Any:
-        return ids or None
-
-    options = [
-        click.option(
-            "--allow", multiple=True, callback=or_none, help="Only this item; repeatable."
-        ),
-        click.option(
-            "--deny", multiple=True, callback=or_none, help="Never this item; repeatable."
-        ),
-        click.option("--among", help="Only the items in this table's item_id column."),
-        click.option("--where", help="A SQL condition on the loaded items, or on --among."),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+length_option = click.option("-n", "--n", type=int, help="How many rows a list has.")
+output_option = click.option(
+    "-o", "--output", "path", metavar="FILE", help="Write a .parquet, .csv or .json file instead."
+)
 
 
-def asking(command: Callable[..., Any]) -> click.Command:
-    """A command with the database first, and the options that every question takes."""
-    return click.command()(database_argument(model_option(format_option(command))))
+def as_words(ctx: click.Context, parameter: click.Parameter, ids: tuple[str, ...]) -> Words | None:
+    return Words(ids) if ids else None
+
+
+def for_users(question: Callable[..., Any]) -> Callable[..., Any]:
+    users_from = click.option(
+        "--users-from", metavar="SOURCE", help="A table or file with user_id, in place of USERS."
+    )
+    return click.argument("users", nargs=-1, callback=as_words)(users_from(question))
+
+
+def taking(options: type[Options]) -> Decorator:
+    """The filters and rules of a call, as options."""
+    id_lists = {
+        name: click.option(
+            f"--{name}",
+            multiple=True,
+            callback=as_words,
+            metavar="ID,ID",
+            help=rules.Filters.__dataclass_fields__[name].metadata["help"] + " Repeatable.",
+        )
+        for name in rules.ID_LISTS
+    }
+    return mirrored(options, **id_lists)
+
+
+def asking(question: Callable[..., Rows]) -> click.Command:
+    """A command that takes the database first, and prints or saves the question's rows."""
+
+    @functools.wraps(question)
+    def command(output: str, path: str | None, **options: Any) -> None:
+        rows = question(**given(options))
+        if path is None:
+            show(rows, output)
+        else:
+            save([rows] if isinstance(rows, pl.DataFrame) else rows, path)
+
+    return click.command()(database_argument(model_option(format_option(output_option(command)))))
+
+
+def _lone(users: Words | None) -> str | None:
+    """The user, if there is plainly just one."""
+    return users[0] if users and len(users) == 1 and not users.may_be_several() else None
 
 
 @asking
-@click.argument("users", nargs=-1)
+@for_users
 @length_option
-@item_filters
-@click.option("--include-rated", is_flag=True, help="Also offer what the user has rated.")
-@click.option("--order-by", type=click.Choice(["relevance", "rating"]), help="What orders a list.")
-@click.option("--alpha", type=float, help="The threshold under a penalty, for this call.")
-@click.option("--beta", type=float, help="The threshold under an incentive, for this call.")
-@click.option("--gamma", type=float, help="The cluster average that earns the incentive.")
-def recommend(db: str, users: tuple[str, ...], output: str, **options: Any) -> None:
+@taking(rules.ListOptions)
+def recommend(db: str, users: Words | None = None, **options: Any) -> Rows:
     """List the best items for USERS, or for everyone."""
-    asked = users[0] if len(users) == 1 else users or None
-    show(recsql.recommend(db, asked, **given(options)), output)
+    if user := _lone(users):
+        return recsql.recommend(db, user, **options)
+    return recsql.recommend_batches(db, users, **options)
 
 
 @asking
-@click.argument("items", nargs=-1, required=True)
+@click.argument("items", nargs=-1, required=True, callback=as_words)
 @length_option
-@item_filters
-def basket(db: str, items: tuple[str, ...], output: str, **options: Any) -> None:
+@taking(rules.BasketOptions)
+def basket(**options: Any) -> Rows:
     """List the best items for someone who likes ITEMS."""
-    show(recsql.recommend_basket(db, items, **given(options)), output)
+    return recsql.recommend_basket(**options)
+
+
+@asking
+@for_users
+@length_option
+@taking(rules.Rules)
+def buy_again(db: str, users: Words | None = None, **options: Any) -> Rows:
+    """List the items that USERS, or everyone, are due to buy again."""
+    if user := _lone(users):
+        return recsql.buy_again(db, user, **options)
+    return for_many(db, "buy_again_many", users, **options)
+
+
+@asking
+@length_option
+@taking(rules.TrendOptions)
+def trending(**options: Any) -> Rows:
+    """List what sells now, or what is rising."""
+    return recsql.trending(**options)
+
+
+@asking
+@click.argument("item", nargs=-1, required=True, callback=as_words, metavar="ITEMS...")
+@length_option
+@taking(rules.ItemRules)
+def bought_together(**options: Any) -> Rows:
+    """List what is bought in the same order as ITEMS."""
+    return recsql.bought_together(**options)
+
+
+@asking
+@click.argument("pairs", metavar="SOURCE")
+@taking(rules.Rules)
+def rerank(**options: Any) -> Rows:
+    """Rank your own candidates: a table or file with user_id and item_id."""
+    return recsql.rerank(**options)
 
 
 @asking
 @click.argument("pairs", nargs=-1, required=True, metavar="USER ITEM | SOURCE")
-def predict(db: str, pairs: tuple[str, ...], output: str, model: str) -> None:
+def predict(db: str, pairs: tuple[str, ...], model: str) -> Rows:
     """Predict one rating, or one for each row of a file or table of pairs."""
     if len(pairs) > 2:
         raise click.UsageError("give a user and an item, or one file or table of pairs")
-    show(recsql.predict(db, [pairs] if len(pairs) == 2 else pairs[0], model), output)
+    return recsql.predict(db, [pairs] if len(pairs) == 2 else pairs[0], model)
 
 
 @asking
 @click.argument("user")
 @click.argument("item")
 @length_option
-def explain(db: str, user: str, item: str, output: str, **options: Any) -> None:
+def explain(**options: Any) -> Rows:
     """Say why ITEM is or is not recommended to USER."""
-    show(recsql.explain(db, user, item, **given(options)), output)
+    return recsql.explain(**options)
 
 
 @asking
 @click.argument("item")
 @length_option
-@item_filters
-def similar_items(db: str, item: str, output: str, **options: Any) -> None:
+@taking(rules.Filters)
+def similar_items(**options: Any) -> Rows:
     """List the items most like ITEM."""
-    show(recsql.similar_items(db, item, **given(options)), output)
+    return recsql.similar_items(**options)
 
 
 @asking
 @click.argument("user")
 @length_option
-def similar_users(db: str, user: str, output: str, **options: Any) -> None:
+def similar_users(**options: Any) -> Rows:
     """List the users who rate most like USER."""
-    show(recsql.similar_users(db, user, **given(options)), output)
+    return recsql.similar_users(**options)
 
 
 @asking
 @click.argument("item")
 @length_option
-def best_users(db: str, item: str, output: str, **options: Any) -> None:
+@taking(rules.AudienceOptions)
+def best_users(**options: Any) -> Rows:
     """List the users to offer ITEM to."""
-    show(recsql.best_users(db, item, **given(options)), output)
+    return recsql.best_users(**options)

@@ -14,8 +14,8 @@ database_argument = click.argument("db")
 model_option = click.option("--model", default="default", show_default=True, help="Which model.")
 
 
-def mirrored(*classes: type[Options]) -> Decorator:
-    """An option for each field of the classes. One that is left out arrives as None."""
+def mirrored(*classes: type[Options], **own: Decorator) -> Decorator:
+    """An option for each field of the classes, or the one in `own`. Left out, it is None."""
     declared: dict[str, Field[Any]] = {}
     for options in classes:
         for field in fields(options):
@@ -23,7 +23,7 @@ def mirrored(*classes: type[Options]) -> Decorator:
 
     def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
         for field in reversed(declared.values()):
-            command = _option(field)(command)
+            command = (own.get(field.name) or _option(field))(command)
         return command
 
     return decorate
@@ -39,6 +39,8 @@ def _option(field: Field[Any]) -> Decorator:
     kind, choices, text = (field.metadata[key] for key in ("kind", "choices", "help"))
     if kind is bool:
         return click.option(f"{flag}/--no-{name}", default=None, help=text)
+    if kind is object:
+        return click.option(flag, metavar="SOURCE", help=text)
     if field.default is not None:
         text += f"  [default: {field.default}]"
     if not choices:

@@ -1,17 +1,21 @@
 """Calling a stored table macro from Python."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 import duckdb
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
+from duckdb import DuckDBPyRelation as Relation
 
-from recsql.errors import OptionError
-from recsql.runtime.sqlfiles import literal
-from recsql.store.database import registered
+from recsql.errors import ModelError, OptionError
+from recsql.runtime.sqlfiles import filled, identifier, literal
+from recsql.serving.ids import ID_COLUMNS, is_many, read_ids  # noqa: F401
+from recsql.store import schema
+from recsql.store.database import scalar
+
+# Arrow has no such types, and would hand over other numbers.
+_WIDE_INTEGERS = {"hugeint": pl.Int128, "uhugeint": pl.UInt128}
 
 
 def call(con: Connection, macro: str, *arguments: Any, **named: Any) -> pl.DataFrame:
@@ -23,17 +27,43 @@ def call(con: Connection, macro: str, *arguments: Any, **named: Any) -> pl.DataF
     listed += [
         f"{name} := {_constant(value)}" for name, value in named.items() if value is not None
     ]
-    # CALL is bound once, where FROM is bound twice. .pl() would add an import of pyarrow.
-    return pl.DataFrame(con.sql(f"CALL recsql.{macro}({', '.join(listed)})"))
+    try:
+        # CALL is bound once, where FROM is bound twice.
+        return to_frame(con.sql(f"CALL recsql.{macro}({', '.join(listed)})"))
+    except (duckdb.BinderException, duckdb.CatalogException) as error:
+        if f" {macro}" in str(error).partition("\n")[0] and is_of_an_earlier_release(con):
+            raise ModelError(
+                f"this file was stored by an earlier recsql, whose SQL lacks this use of {macro}: "
+                "`fit` it again"
+            ) from error
+        raise
 
 
-def is_many(ids: Any) -> bool:
-    return isinstance(ids, Iterable) and not isinstance(ids, str | bytes)
+def is_of_an_earlier_release(con: Connection) -> bool:
+    return scalar(con, "SELECT format_version FROM recsql.meta") < schema.FORMAT_VERSION
 
 
-def as_texts(ids: Any) -> list[str]:
-    """One id or many, as text, which SQL casts to the type that ids are stored in."""
-    return [str(_plain(one)) for one in (ids if is_many(ids) else [ids]) if one is not None]
+def to_frame(rows: Relation) -> pl.DataFrame:
+    """As `rows.pl()`, which would import pyarrow, and keeping 128-bit ids exact."""
+    kinds = zip(rows.columns, rows.types, strict=True)
+    wide = {name: _WIDE_INTEGERS[kind.id] for name, kind in kinds if kind.id in _WIDE_INTEGERS}
+    if not wide:
+        return pl.DataFrame(rows)
+    as_text = ", ".join(f"{name}::VARCHAR AS {name}" for name in map(identifier, wide))
+    return pl.DataFrame(rows.project(f"* REPLACE ({as_text})")).with_columns(
+        pl.col(name).cast(kind) for name, kind in wide.items()
+    )
+
+
+def id_types(con: Connection) -> dict[str, str]:
+    """The SQL types that user_id and item_id are stored in."""
+    kinds = con.sql("SELECT user_id, item_id FROM recsql.rating_rows").types
+    return dict(zip(ID_COLUMNS, map(str, kinds), strict=True))
+
+
+def typed_script(con: Connection, name: str) -> str:
+    """A query of sql/queries/serving, with the ids' types in place of @user_id and @item_id."""
+    return filled(f"queries/serving/{name}", **id_types(con))
 
 
 def checked_count(n: Any) -> int:
@@ -42,44 +72,11 @@ def checked_count(n: Any) -> int:
     return int(n)
 
 
-@contextmanager
-def item_filters(
-    con: Connection, allow: Any, deny: Any, among: Any, where: str | None
-) -> Iterator[dict[str, Any]]:
-    """The macro arguments `allow`, `deny` and `among`, with `where` folded into the last."""
-    with ExitStack() as stack:
-        if among is not None and not isinstance(among, str):
-            stack.enter_context(registered(con, "_recsql_among", among))
-            among = "_recsql_among"
-        if where is not None:
-            stack.enter_context(registered(con, "_recsql_matching", _matching(con, among, where)))
-            among = "_recsql_matching"
-        allow, deny = (None if ids is None else as_texts(ids) for ids in (allow, deny))
-        yield {"allow": allow, "deny": deny, "among": among}
-
-
-def _matching(con: Connection, among: str | None, where: str) -> pl.DataFrame:
-    rows = con.sql(f"FROM query_table({literal(among or 'recsql.items')})")
-    try:
-        return rows.filter(where).select("item_id").pl()
-    except duckdb.Error as error:
-        raise OptionError(
-            f"where must be a SQL condition on {', '.join(rows.columns)}: "
-            + str(error).partition("\n")[0]
-        ) from error
-
-
-def _plain(value: Any) -> Any:
-    """A Python value for an Arrow scalar, and 42 for the 42.0 that pandas makes of it."""
-    value = value.as_py() if hasattr(value, "as_py") else value
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+def as_texts(ids: Any) -> list[str]:
+    return read_ids(ids, "user", "user_id")
 
 
 def _constant(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]::VARCHAR[]"
-    if value is None:
-        return "NULL"
-    if isinstance(value, bool | Integral):
-        return str(value)
-    return literal(str(_plain(value) if isinstance(value, Real) else value))
+    return str(value) if isinstance(value, int) else literal(str(value))

@@ -12,7 +12,6 @@ from typing import Any
 from uuid import UUID
 
 from recsql.errors import InputError
-
 lazy from recsql.loading.names import ColumnNames, listed
 
 ID_COLUMNS = ("user_id", "item_id")
@@ -36,7 +35,7 @@ def read_ids(given: Any, argument: str, column: str) -> list[str]:
 def is_many(given: Any) -> bool:
     if isinstance(given, _ONE_VALUE) or getattr(given, "ndim", None) == 0:
         return False
-    return isinstance(given, Iterable) or _is_table(given)
+    return isinstance(given, Iterable) or is_table(given)
 
 
 def as_text(value: Any, argument: str) -> str | None:
@@ -68,7 +67,7 @@ def as_text(value: Any, argument: str) -> str | None:
 
 
 def _values(given: Any, argument: str, column: str) -> Iterator[Any]:
-    if _is_table(given):
+    if is_table(given):
         given = _column_of_table(given, argument, column)
     elif isinstance(given, Mapping):
         given = given[_id_column(list(map(str, given)), argument, column, by_name=True)]
@@ -82,7 +81,7 @@ def _values(given: Any, argument: str, column: str) -> Iterator[Any]:
             yield from _values(_cell_of_row(row, argument, column), argument, column)
 
 
-def _is_table(given: Any) -> bool:
+def is_table(given: Any) -> bool:
     """By its type, since a frame takes any column's name for an attribute."""
     return any(hasattr(type(given), mark) for mark in ("columns", "read_all"))
 

@@ -1,23 +1,21 @@
 """Lists for users and for baskets."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack
 from typing import Any
 
 import polars as pl
-from duckdb import DuckDBPyConnection as Connection
 
-from recsql.runtime.progress import steps
-from recsql.runtime.sqlfiles import script
-from recsql.serving.calls import as_texts, call, checked_count, is_many, item_filters
-from recsql.store.database import Database, reading, record, registered
+from recsql.errors import OptionError
+from recsql.serving import batches
+from recsql.serving.calls import call, checked_count
+from recsql.serving.ids import is_many, read_id, read_ids
+from recsql.serving.rules import BasketOptions, ListOptions, Rules, asking
+from recsql.serving.tables import as_source, offered
+from recsql.serving.words import Words, read_items, split
+from recsql.store.database import Database, registered
 
-# Live lists are made for a batch of users at a time, to bound the memory.
-USERS_PER_QUERY = 500
-PAIRS_PER_QUERY = 2_000_000
-# Finding the stale users reads everyone's ratings: about this many users' for the cost of one list.
-CHECKS_PER_LIST = 50
-_STALE_USERS = "SELECT user_id FROM recsql.stale_users WHERE model = $model"
-
-Changes = dict[str, Any]  # the arguments that make a list differ from the stored one
+_MACROS_FOR_MANY = {"recommend_many": ListOptions, "buy_again_many": Rules}
 
 
 def recommend(
@@ -26,100 +24,101 @@ def recommend(
     n: int = 10,
     model: str = "default",
     *,
-    allow: Any = None,
-    deny: Any = None,
-    among: Any = None,
-    where: str | None = None,
-    include_rated: bool = False,
-    order_by: str = "relevance",
-    alpha: float | None = None,
-    beta: float | None = None,
-    gamma: float | None = None,
+    users_from: Any = None,
+    **options: Any,
 ) -> pl.DataFrame:
-    """The best `n` items for one user, many, or (None) all who have ratings, in id order.
+    """The best `n` items for one user, many, those of a table, or (None) everyone, in id order.
 
-    Lists follow the ratings as they are now. `allow` and `deny` list item ids, `among` is a table
-    name or a frame with an `item_id` column, and `where` is a SQL condition on that table or on
-    the loaded items. `order_by="rating"` orders by predicted rating, as the papers do. `alpha`,
-    `beta` and `gamma` replace the model's thresholds for this call.
+    Lists follow the events as they are now. The options are
+    - the filters `allow`, `deny`, `among` and `where`;
+    - the rules `exclude`, `groups` with `max_per_group`, `boost` and `new_items`;
+    - `include_rated`, `order_by`, and the thresholds `alpha`, `beta` and `gamma`.
 
     Columns: user_id, rank, item_id, score, predicted_rating, reason, title.
     """
-    n = checked_count(n)
-    with reading(db) as con, item_filters(con, allow, deny, among, where) as filters:
-        changes = filters | {"alpha": alpha, "beta": beta, "gamma": gamma}
-        changes["include_rated"] = True if include_rated else None
-        changes["order_by"] = None if order_by == "relevance" else order_by
-        changes = {name: value for name, value in changes.items() if value is not None}
-        ask = _for_many if users is None or is_many(users) else _for_one
-        return ask(con, users, n, str(model), changes)
+    if not _is_one(users, users_from):
+        return pl.concat(recommend_batches(db, users, n, model, users_from=users_from, **options))
+    user, n = read_id(users, "users"), checked_count(n)
+    with asking(db, ListOptions, options) as (con, arguments):
+        return call(con, "recommend", user, n=n, model=model, **arguments)
 
 
-def recommend_basket(
+def recommend_batches(
     db: Database,
-    items: Any,
+    users: Any = None,
     n: int = 10,
     model: str = "default",
     *,
-    allow: Any = None,
-    deny: Any = None,
-    among: Any = None,
-    where: str | None = None,
+    users_from: Any = None,
+    **options: Any,
+) -> Iterator[pl.DataFrame]:
+    """The rows of `recommend`, as frames of whole lists, for results too large to hold."""
+    return for_many(db, "recommend_many", users, n, model, users_from, **options)
+
+
+def recommend_basket(
+    db: Database, items: Any, n: int = 10, model: str = "default", **options: Any
 ) -> pl.DataFrame:
-    """The best `n` items for someone who likes `items`. The filters are those of `recommend`."""
-    with reading(db) as con, item_filters(con, allow, deny, among, where) as filters:
-        basket, n = as_texts(items), checked_count(n)
-        return call(con, "recommend_basket", basket, n=n, model=model, **filters)
+    """The best `n` items for someone who likes `items`, or with `in_order` a visit's next item.
+
+    The other options and the columns are those of `recommend`, less `exclude` and user_id.
+    """
+    basket, n = read_items(items, "items"), checked_count(n)
+    with asking(db, BasketOptions, options) as (con, arguments):
+        basket = split(con, basket, "item_id")
+        return call(con, "recommend_basket", basket, n=n, model=model, **arguments)
 
 
-def _for_one(con: Connection, user: Any, n: int, model: str, changes: Changes) -> pl.DataFrame:
-    """The stored list if it is still right, since planning a live one takes far longer."""
-    arguments = {"model": model, "n": n, "user": as_texts(user)[0]}
-    if not changes and con.execute(script("queries/serving/still_right"), arguments).fetchall():
-        return _stored(con, "AND user_id = recsql._user_key($user) ORDER BY rank", arguments)
-    return call(con, "recommend", user, n=n, model=model, **changes)
+def buy_again(
+    db: Database,
+    user: Any = None,
+    n: int = 10,
+    model: str = "default",
+    *,
+    users_from: Any = None,
+    **options: Any,
+) -> pl.DataFrame:
+    """A user's own items, most due first: rank, item_id, score, times, last_at, title.
+
+    For many users, those of a table, or (None) everyone, user_id comes first. It takes the filters,
+    `exclude`, `groups` with `max_per_group`, and `boost`.
+    """
+    if not _is_one(user, users_from):
+        return pl.concat(for_many(db, "buy_again_many", user, n, model, users_from, **options))
+    user, n = read_id(user, "user"), checked_count(n)
+    with asking(db, Rules, options) as (con, arguments):
+        return call(con, "buy_again", user, n=n, model=model, **arguments)
 
 
-def _for_many(con: Connection, users: Any, n: int, model: str, changes: Changes) -> pl.DataFrame:
-    """Stored lists for the users whose stored list is still right, and live ones for the rest."""
-    arguments = {"model": model, "n": n}
-    answering = (
-        not changes and con.execute(script("queries/serving/answering"), arguments).fetchall()
-    )
-    is_fresh = (
-        answering and answering == con.execute(script("queries/store/fingerprint")).fetchall()
-    )
-    if is_fresh and users is None:
-        return _stored(con, "ORDER BY user_id, rank", arguments)
-
-    wanted, sizes = (
-        _wanted(con, users),
-        record(con, script("queries/serving/sizes"), {"model": model}),
-    )
-    parts = []
-    if is_fresh or (answering and len(wanted) * CHECKS_PER_LIST > sizes["users"]):
-        clause = "AND user_id IN (SELECT recsql._user_key(user_id) FROM _recsql_wanted)"
-        if not is_fresh:
-            clause += f" AND user_id NOT IN ({_STALE_USERS})"
-        with registered(con, "_recsql_wanted", wanted):
-            parts.append(_stored(con, clause, arguments))
-        wanted = wanted.join(parts[0], on="user_id", how="anti")
-    pairs_per_user = sizes["items"] if "order_by" in changes else min(n, sizes["items"])
-    size = max(1, min(USERS_PER_QUERY, PAIRS_PER_QUERY // max(1, pairs_per_user)))
-    for start in steps(range(0, max(len(wanted), 0 if parts else 1), size), "lists"):
-        with registered(con, "_recsql_batch", wanted.slice(start, size)):
-            parts.append(call(con, "recommend_many", "_recsql_batch", n=n, model=model, **changes))
-    return pl.concat(parts).sort("user_id", "rank")
+def for_many(
+    db: Database,
+    macro: str,
+    users: Any,
+    n: int = 10,
+    model: str = "default",
+    users_from: Any = None,
+    **options: Any,
+) -> Iterator[pl.DataFrame]:
+    """The rows of a macro that takes a table of users, a page at a time."""
+    n = checked_count(n)
+    if users is not None and users_from is not None:
+        raise OptionError("give users or users_from, not both")
+    if users_from is not None:
+        users_from = as_source(users_from, "users_from", ("user_id",))
+    elif users is not None and not isinstance(users, Words):
+        users = read_ids(users, "users", "user_id")
+    with asking(db, _MACROS_FOR_MANY[macro], options) as (con, arguments):
+        with ExitStack() as stack:
+            table = None
+            if users_from is not None:
+                table = stack.enter_context(offered(con, users_from, "users_from", ("user_id",)))
+            elif users is not None:
+                ids = split(con, users, "user_id") if isinstance(users, Words) else users
+                frame = pl.Series("user_id", list(ids), pl.String).to_frame()
+                stack.enter_context(registered(con, table := "_recsql_users", frame))
+            wanted = batches.in_id_order(con, table)
+        yield from batches.pages(con, macro, wanted, n, str(model), arguments)
 
 
-def _wanted(con: Connection, users: Any) -> pl.DataFrame:
-    if users is None:
-        return con.sql("SELECT DISTINCT user_id FROM recsql.rating_rows ORDER BY 1").pl()
-    given = users["user_id"] if hasattr(users, "columns") else users
-    texts = pl.DataFrame({"user_id": as_texts(given)}, schema={"user_id": pl.String})
-    with registered(con, "_recsql_given", texts):
-        return call(con, "_askers", "_recsql_given").select("user_id")
-
-
-def _stored(con: Connection, clause: str, arguments: dict[str, Any]) -> pl.DataFrame:
-    return pl.DataFrame(con.sql(f"{script('queries/serving/stored')} {clause}", params=arguments))
+def _is_one(users: Any, users_from: Any) -> bool:
+    return users is not None and users_from is None and not is_many(users)

@@ -3,6 +3,7 @@
 .read sql/serving/recommend_many.sql
 .read sql/serving/recommend_basket.sql
 .read sql/serving/predict.sql
+.read sql/serving/prediction.sql
 .read sql/serving/score.sql
 .read sql/serving/similar_items.sql
 .read sql/serving/similar_users.sql

@@ -1,0 +1,86 @@
+"""Lists for many users, a page of users at a time, so that memory stays bounded."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+from duckdb import DuckDBPyConnection as Connection
+
+from recsql.runtime.progress import steps
+from recsql.runtime.sqlfiles import script
+from recsql.serving.calls import call, is_of_an_earlier_release, to_frame, typed_script
+from recsql.serving.rules import Arguments
+from recsql.store.database import record, registered
+
+USERS_PER_QUERY = 500
+PAIRS_PER_QUERY = 2_000_000
+STORED_ROWS_PER_QUERY = 500_000
+# Finding the stale users reads everyone's events: about this many users' for the cost of one list.
+CHECKS_PER_LIST = 50
+
+
+def in_id_order(con: Connection, table: str | None) -> pl.DataFrame:
+    """The distinct users of a table, or (None) all who have events, as text."""
+    if table is None:
+        table = "recsql.rating_rows" if is_of_an_earlier_release(con) else "recsql.events"
+    return pl.DataFrame(con.sql(typed_script(con, "users_in_order"), params={"users": table}))
+
+
+def pages(
+    con: Connection, macro: str, users: pl.DataFrame, n: int, model: str, arguments: Arguments
+) -> Iterator[pl.DataFrame]:
+    """The rows of a macro for many users, in id order, as at least one frame."""
+    sizes = record(con, script("queries/serving/sizes"), {"model": model})
+    length = max(1, min(n, sizes["items"]))
+    pairs = max(1, sizes["items"]) if "order_by" in arguments else length
+    batch = max(1, min(USERS_PER_QUERY, PAIRS_PER_QUERY // pairs))
+
+    def live(some: pl.DataFrame) -> Iterator[pl.DataFrame]:
+        for part in some.iter_slices(batch) if len(some) else [some]:
+            with registered(con, "_recsql_batch", part):
+                rows = call(con, macro, "_recsql_batch", n=n, model=model, **arguments)
+            yield rows
+
+    stale = None
+    may_be_stored = macro == "recommend_many" and not arguments and n <= sizes["stored"]
+    if may_be_stored and len(users) * CHECKS_PER_LIST > sizes["users"]:
+        stale = _stale_users(con, model)
+    size = batch if stale is None else max(batch, STORED_ROWS_PER_QUERY // length)
+    has_stranger = False
+    for start in steps(range(0, max(len(users), 1), size), "lists"):
+        page, parts = users.slice(start, size), []
+        if stale is not None:
+            stored = _stored(con, page.join(stale, on="user_id", how="anti"), n, model)
+            page = page.filter(~pl.col("user_id").is_in(stored["asked"].unique().implode()))
+            parts.append(stored.drop("asked"))
+        if len(page) or not parts:
+            parts += live(page)
+        rows = _merged(parts)
+        # Ids that cannot be of the stored type are all one unknown user, who gets one list.
+        yield rows.drop_nulls("user_id") if has_stranger else rows
+        has_stranger |= rows["user_id"].has_nulls()
+
+
+def _stale_users(con: Connection, model: str) -> pl.DataFrame | None:
+    """The users whose stored list is out of date, or None if everyone's is."""
+    arguments: dict[str, Any] = {"model": model}
+    state = record(con, script("queries/serving/staleness"), arguments)
+    if state["all_are_stale"]:
+        return None
+    if not state["stale_users"]:
+        return pl.DataFrame(schema={"user_id": pl.String})
+    return pl.DataFrame(con.sql(script("queries/serving/stale_users"), params=arguments))
+
+
+def _stored(con: Connection, users: pl.DataFrame, n: int, model: str) -> pl.DataFrame:
+    with registered(con, "_recsql_page", users):
+        rows = to_frame(con.sql(typed_script(con, "stored"), params={"model": model, "n": n}))
+    # A list that has lost an item since the fit is made again.
+    return rows.filter(pl.len().over("asked") == n)
+
+
+def _merged(parts: list[pl.DataFrame]) -> pl.DataFrame:
+    rows = pl.concat(parts)
+    if len(parts) > 1:  # two spellings of one id may have met
+        rows = rows.unique(["user_id", "rank"])
+    return rows.sort("user_id", "rank", nulls_last=True)
