@@ -72,7 +72,7 @@ def _csv(frames: Iterable[pl.DataFrame], file: IO[bytes]) -> None:
         texts = pl.selectors.by_dtype(pl.String, pl.Categorical) | pl.selectors.enum()
         frame = frame.with_columns(_as_json(pl.selectors.nested(), frame))
         frame = frame.with_columns(texts.cast(pl.String).str.replace(_FORMULA_START, "'$1"))
-        frame.columns = pl.Series(frame.columns).str.replace(_FORMULA_START, "'$1")
+        frame.columns = pl.Series(frame.columns).str.replace(_FORMULA_START, "'$1").to_list()
         file.write(frame.write_csv(include_header=place == 0).encode())
 
 

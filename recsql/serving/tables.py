@@ -53,9 +53,8 @@ def offered(
     con: Connection, source: Any, argument: str, columns: Columns, *, others: bool = False
 ) -> Iterator[str]:
     """A name by which SQL reads `columns` of a source, in order, and with `others` the rest too."""
-    role = {("item_id",): "items", ("user_id",): "users"}.get(
-        tuple(column for column in columns if column in ID_COLUMNS), "ratings"
-    )
+    is_of_pairs = columns[:2] == ID_COLUMNS
+    role = "ratings" if is_of_pairs else columns[0].replace("_id", "s")
     with TemporaryDirectory(prefix="recsql-") as scratch, ExitStack() as cleanup:
         options = LoadOptions(shape="long", skip_blank_ids=argument != "pairs")
         job = Job(con, options, ColumnNames(None), Path(scratch), cleanup)

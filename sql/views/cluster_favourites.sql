@@ -30,7 +30,7 @@ ranked AS (
     SELECT
         *,
         row_number() OVER (
-            PARTITION BY model, cluster ORDER BY share - overall_share DESC, fans DESC, item_no
+            PARTITION BY model, cluster ORDER BY share - overall_share DESC, fans DESC, item_no ASC
         )::INTEGER AS rank
     FROM shares
     QUALIFY rank <= 10

@@ -3,7 +3,7 @@ SELECT
     model,
     cluster,
     row_number() OVER (
-        PARTITION BY model, cluster ORDER BY share - overall_share DESC, attribute, value
+        PARTITION BY model, cluster ORDER BY share - overall_share DESC, attribute ASC, value ASC
     )::INTEGER AS rank,
     attribute,
     value,

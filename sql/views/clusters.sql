@@ -23,7 +23,7 @@ traits AS (
         cluster,
         string_agg(
             format('{}: {} ({:.0f}% against {:.0f}%)', attribute, value, 100 * share, 100 * overall_share),
-            '; ' ORDER BY rank
+            '; ' ORDER BY rank ASC
         ) AS traits
     FROM recsql.cluster_traits
     WHERE rank <= 3
@@ -31,7 +31,7 @@ traits AS (
 ),
 
 favourites AS (
-    SELECT model, cluster, string_agg(coalesce(title, item_id::VARCHAR), '; ' ORDER BY rank) AS items
+    SELECT model, cluster, string_agg(coalesce(title, item_id::VARCHAR), '; ' ORDER BY rank ASC) AS items
     FROM recsql.cluster_favourites
     WHERE rank <= 3
     GROUP BY model, cluster
@@ -42,6 +42,6 @@ FROM sizes AS s
 LEFT JOIN means AS m ON s.model = m.model AND s.cluster = m.cluster
 LEFT JOIN traits AS t ON s.model = t.model AND s.cluster = t.cluster
 LEFT JOIN favourites AS f ON s.model = f.model AND s.cluster = f.cluster
-ORDER BY s.model, s.cluster;
+ORDER BY s.model ASC, s.cluster ASC;
 
 COMMENT ON VIEW recsql.clusters IS 'One row per cluster of users: its size, its mean rating, and the attributes and items that set it apart. Example: FROM recsql.clusters';

@@ -11,9 +11,9 @@ SELECT model, gate, alpha, beta, gamma, "precision", recall, f1
 FROM cells
 WHERE tp > 0
 QUALIFY "precision" > coalesce(max("precision") OVER (
-    PARTITION BY model, gate ORDER BY tp DESC, fp, alpha - beta, alpha, gamma
+    PARTITION BY model, gate ORDER BY tp DESC, fp ASC, alpha - beta ASC, alpha ASC, gamma ASC
     ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
 ), 0)
-ORDER BY model, gate, recall;
+ORDER BY model ASC, gate ASC, recall ASC;
 
 COMMENT ON VIEW recsql.frontier IS 'The cells of the grid that no other beats on both precision and recall, with the gate and with a single threshold (no gate). Example: FROM recsql.frontier WHERE "precision" >= 0.8 ORDER BY recall DESC LIMIT 5';

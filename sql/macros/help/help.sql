@@ -36,6 +36,6 @@ FROM _help_objects AS _o, _help_arguments AS _a
 WHERE _o.schema_name = 'recsql'
     AND NOT regexp_matches(_o.name, '^(_|model_)')
     AND contains(_o.name, _a._topic)
-ORDER BY _o.database_name, _o.name;
+ORDER BY _o.database_name ASC, _o.name ASC;
 
 COMMENT ON MACRO TABLE recsql.help IS 'Every macro, view and editable table, with an example; or those with a word in their name. Example: SELECT name, example FROM recsql.help(''cluster'')';
