@@ -33,7 +33,7 @@ def pearson_neighbours(
     Only weights above zero are kept, unless `positive=False`. Ties go to the lower row, and the
     result is narrower than `k` when there are not that many other rows.
     """
-    usable = _candidates(matrix)
+    usable = affordable_rows(matrix, FREE_STEPS + STEPS_PER_ENTRY * int(matrix.counts.sum()))
     candidates = np.flatnonzero(usable).astype(np.int32)
     search = _Search(max(1, min(k, matrix.n_rows - 1)), float(shrinkage), centred, positive)
     blocks = matrix.transform(only_rows, usable).transposed_blocks()
@@ -47,19 +47,23 @@ def pearson_between(rows: Shard, others: Shard, n_columns: int) -> Shard:
     block = transpose([others._replace(first=0)], n_columns)
     nobody = np.full(rows.n_rows, -1, np.int32)
     found = _search(rows, nobody, [block], np.arange(others.n_rows, dtype=np.int32), search)
+    return as_rows(found, rows.first)
+
+
+def as_rows(found: Neighbours, first: int) -> Shard:
     order = np.argsort(found.index, axis=1)
     index = np.take_along_axis(found.index, order, axis=1).ravel()
     weight = np.take_along_axis(found.weight, order, axis=1).ravel()
-    return Shard(rows.first, np.arange(rows.n_rows + 1) * search.k, index, weight).keep(index >= 0)
+    return Shard(first, np.arange(len(order) + 1) * order.shape[1], index, weight).keep(index >= 0)
 
 
-def _candidates(matrix: Matrix) -> Flags:
+def affordable_rows(matrix: Matrix, budget: int) -> Flags:
     """The rows that may be neighbours: as many as the budget pays for, the fullest first."""
     counts = matrix.counts
     column_counts = sum(matrix.map(_column_counts, matrix.n_columns))
-    steps = np.concatenate(matrix.map(_steps, column_counts))
+    steps = np.concatenate(matrix.map(row_steps, column_counts))
     fullest = np.argsort(-counts, kind="stable")
-    affordable = np.cumsum(steps[fullest]) <= FREE_STEPS + STEPS_PER_ENTRY * counts.sum()
+    affordable = np.cumsum(steps[fullest]) <= budget
     usable = np.zeros(matrix.n_rows, np.bool_)
     usable[fullest[affordable]] = True
     return usable & (counts >= 2)
@@ -71,7 +75,7 @@ def _column_counts(shard: Shard, n_columns: int) -> Longs:
     return np.bincount(shard.columns[np.repeat(counts >= 2, counts)], minlength=n_columns)
 
 
-def _steps(shard: Shard, column_counts: Longs) -> Longs:
+def row_steps(shard: Shard, column_counts: Longs) -> Longs:
     """What it costs to compare each row with all rows."""
     running = np.concatenate([[0], np.cumsum(column_counts.take(shard.columns))])
     return np.diff(running[shard.indptr])

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recsql.sparse import neighbours
+from recsql.sparse import correlations, neighbours
 from recsql.sparse.matrix import LocalMatrix, transpose
 from recsql.sparse.neighbours import pearson_between, pearson_neighbours
 from tests.planted import planted_groups, training_of
@@ -97,3 +97,16 @@ def test_pearson_between_equals_the_search(matrix):
     pairs = zip(found.rows().tolist(), found.columns.tolist(), strict=True)
     expected = {(a, b): weight for (a, b), weight in everyone.items() if b < 10 <= a}
     assert dict(zip(pairs, found.values.tolist(), strict=True)) == expected
+
+
+@pytest.mark.parametrize("steps_per_entry", [10, 10_000])
+def test_the_search_in_sql_equals_the_kernels(matrix, steps_per_entry, monkeypatch):
+    for module in (neighbours, correlations):
+        monkeypatch.setattr(module, "FREE_STEPS", 0)
+        monkeypatch.setattr(module, "STEPS_PER_ENTRY", steps_per_entry)
+    monkeypatch.setattr(correlations, "PAIRS_PER_QUERY", 1000)
+    (whole,) = matrix.shards()
+    pieces = LocalMatrix([whole.slice(*cut) for cut in [(0, 50), (50, 50), (50, 120)]], 80)
+    found = correlations.sql_neighbours(pieces, 7, 10)
+    expected = pearson_neighbours(matrix, 7, 10, positive=False)
+    assert weights_of(found) == pytest.approx(weights_of(expected), abs=1e-6)

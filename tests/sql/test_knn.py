@@ -1,9 +1,13 @@
 import duckdb
 import numpy as np
+import polars as pl
 import pytest
 
+import recsql
 from recsql.runtime.sqlfiles import script
-from tests.generated import BASE, frame, taste_groups
+from recsql.stages.predictors import bias
+from tests.generated import BASE, fitted, frame, taste_groups
+from tests.planted import training_of
 
 
 @pytest.fixture
@@ -16,10 +20,9 @@ def con():
 
 def by_definition(matrix, side, form, neighbours):
     """The header's formulas, over a dense users × items matrix with NaN for no rating."""
-    rated, mean = ~np.isnan(matrix), np.nanmean(matrix)
-    items = np.nansum(matrix - mean, 0) / (rated.sum(0) + 3)
-    users = np.nansum(matrix - mean - items, 1) / (rated.sum(1) + 3)
-    baseline = mean + items + users[:, None]
+    rated = ~np.isnan(matrix)
+    biases = bias.train(training_of(np.c_[np.argwhere(rated), matrix[rated]]), bias.Options())
+    baseline = biases.offset + biases.item_bias + biases.user_bias[:, None].astype(float)
     cells = matrix if form == "paper" else matrix - baseline
     if side == "item":
         cells, baseline, rated = cells.T, baseline.T, rated.T
@@ -28,8 +31,9 @@ def by_definition(matrix, side, form, neighbours):
         weights = {}
         for other in range(len(cells)):
             x, y = cells[[row, other]][:, rated[row] & rated[other]]
-            if other != row and len(x) > 1 and np.ptp(x) and np.ptp(y):
-                pcc = np.corrcoef(x, y)[0, 1]
+            if other != row and len(x) > 1 and (form == "strong" or np.ptp(x) * np.ptp(y)):
+                x, y = (x - x.mean(), y - y.mean()) if form == "paper" else (x, y)
+                pcc = x @ y / np.sqrt((x @ x) * (y @ y))
                 if form == "paper" or pcc > 0:
                     weights[other] = pcc if form == "paper" else pcc * len(x) / (len(x) + 100)
         kept = sorted(weights, key=lambda other: -round(weights[other], 12))[:neighbours]
@@ -59,7 +63,20 @@ def test_predictions_equal_the_formula(con, side, form, neighbours):
         "FROM recsql.knn_predict('ratings', 'pairs', ?, ?, ?)", params=[side, form, neighbours]
     ).pl()
     expected = by_definition(matrix, side, form, neighbours)
-    assert found["predicted_rating"].to_numpy() == pytest.approx(expected.ravel(), abs=1e-6)
+    assert found["predicted_rating"].to_numpy() == pytest.approx(expected.ravel(), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("side", "form"), [("item", "strong"), ("user", "strong"), ("item", "paper")]
+)
+def test_the_macro_predicts_what_a_fit_does(side, form):
+    ratings = taste_groups(users=130, items=110, density=0.4)
+    train, test = ratings.filter(pl.row_index() % 5 > 0), ratings.gather_every(5)
+    con = fitted(train, predictor=f"{side}_knn", form=form, clustering="none")
+    con.from_arrow(test.to_arrow()).create("pairs")
+    found = con.sql("FROM recsql.knn_predict('reviews', 'pairs', ?, ?)", params=[side, form]).pl()
+    expected = recsql.predict(con, test)["predicted_rating"].to_numpy()
+    assert found["predicted_rating"].to_numpy() == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize("side", ["item", "user"])
@@ -69,7 +86,14 @@ def test_every_pair_comes_back_in_order_with_a_value(con, side):
     found = con.sql(f"FROM recsql.knn_predict('base', 'pairs', side := '{side}')").pl()
     assert found.select("user_id", "item_id", "note").rows() == pairs
     assert found["predicted_rating"].is_between(1, 5).sum() == 5
-    assert found.row(1)[3:] == (3.25, 0)
+    assert found.row(1)[3:] == (
+        pytest.approx(
+            bias.train(
+                training_of([(ord(u) % 4, ord(i) % 4, r) for u, i, r in BASE]), bias.Options()
+            ).offset
+        ),
+        0,
+    )
 
 
 SCORED = """

@@ -12,9 +12,9 @@ import numpy as np
 
 from recsql.kernels.arrays import Doubles, Floats, Longs, Shard
 from recsql.kernels.product import multiply
+from recsql.sparse.correlations import sql_between
 from recsql.sparse.matrix import Matrix, transpose
-from recsql.sparse.neighbours import pearson_between
-from recsql.stages.clustering.sample import drawn_users, gather
+from recsql.sparse.rows import drawn_rows, gather
 from recsql.udfs import spectral
 
 DIMENSIONS = 24
@@ -41,7 +41,7 @@ class View(NamedTuple):
 def taste_views(residuals: Matrix, seed: int) -> tuple[View, View]:
     """Users by what they pick, and by how they rate net of biases."""
     counts = residuals.counts
-    users = drawn_users(counts, seed)
+    users = drawn_rows(counts, seed)
     users = np.sort(users[: np.searchsorted(np.cumsum(counts[users]), SAMPLE_RATINGS) + 1])
     sample = gather(residuals, users)
     # Busy users run out of popular items, and that is not a taste.
@@ -52,9 +52,9 @@ def taste_views(residuals: Matrix, seed: int) -> tuple[View, View]:
 
 def pearson_embedding(by_user: Matrix, dimensions: int, seed: int) -> Doubles:
     """Users by their plain Pearson correlation with the busiest users, as unit vectors."""
-    users = drawn_users(by_user.counts, seed)[:PEARSON_SAMPLE]
+    users = drawn_rows(by_user.counts, seed)[:PEARSON_SAMPLE]
     busiest = users[np.argsort(-by_user.counts[users], kind="stable")[:LANDMARKS]]
-    edges = partial(pearson_between, others=gather(by_user, busiest), n_columns=by_user.n_columns)
+    edges = partial(sql_between, others=gather(by_user, busiest), n_columns=by_user.n_columns)
     axes = _feature_axes(edges(gather(by_user, users)), len(busiest), dimensions, seed)[0]
     points = np.concatenate(by_user.map(_project, axes, edges)).astype(np.float64)
     lengths = np.linalg.norm(points, axis=1, keepdims=True)

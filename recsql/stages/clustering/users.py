@@ -8,12 +8,12 @@ from threadpoolctl import threadpool_limits
 
 from recsql.errors import OptionError
 from recsql.kernels.arrays import Doubles, Floats, Ints, Longs
+from recsql.sparse.rows import drawn_rows
 from recsql.stages.clustering import partition
 from recsql.stages.clustering.distances import cluster_distances
 from recsql.stages.clustering.embedding import DIMENSIONS, pearson_embedding, taste_views
 from recsql.stages.clustering.options import METHODS
 from recsql.stages.clustering.refine import pick_weight, refined
-from recsql.stages.clustering.sample import drawn_users
 from recsql.stages.predictors import bias
 from recsql.stages.training import Training
 
@@ -44,7 +44,7 @@ def cluster_users(
     """At most `clusters` clusters: fewer when there are fewer users who can be told apart."""
     if method not in METHODS:
         raise OptionError(f"clustering must be one of {', '.join(METHODS)}, not {method!r}")
-    users = drawn_users(data.by_user.counts, data.seed)
+    users = drawn_rows(data.by_user.counts, data.seed)
     if method in ("spectral", "fcm") and len(users) > 1:
         with threadpool_limits(1):  # the dense steps are too small to repay waking BLAS threads
             labels, membership, position = _by_taste(data, users, method, clusters, form)
@@ -55,7 +55,7 @@ def cluster_users(
         membership = np.ones(data.n_users, np.float32)
         position = np.zeros((data.n_users, 2), np.float32)
     labels[users] = _by_size(labels[users])
-    distances = cluster_distances(data.by_user, labels, data.seed)
+    distances = cluster_distances(data.by_user, labels, data.seed, form)
     return Clusters(labels, membership, position, distances)
 
 

@@ -6,6 +6,7 @@ The strong form corrects the bias model by the neighbours' residuals e = r − o
     rating = offset + biases + Σ w·e / (Σ w + damping)
 
 The paper's form is Σ s·r / Σ s over every neighbour, where s is plain Pearson, negative or not.
+It takes s from the SQL macros, and the strong form from a kernel.
 """
 
 from dataclasses import dataclass, replace
@@ -14,6 +15,8 @@ from functools import partial
 from recsql.kernels.arrays import Side
 from recsql.runtime import options as base
 from recsql.runtime.options import option
+from recsql.runtime.threads import thread_count
+from recsql.sparse.correlations import BYTES_PER_THREAD, sql_neighbours
 from recsql.sparse.neighbours import pearson_neighbours
 from recsql.stages.predictors import bias
 from recsql.stages.predictors.fitted import Fitted, Vote
@@ -58,7 +61,7 @@ class Options(base.Options):
 def train(side: Side, data: Training, options: Options, previous: Fitted | None = None) -> Fitted:
     biases, k = bias.train(data, bias.Options()), options.kept(data.matrix(side).n_rows)
     if options.form == "paper":
-        found = pearson_neighbours(data.matrix(side), k, options.shrinkage or 0.0, positive=False)
+        found = sql_neighbours(data.matrix(side), k, options.shrinkage or 0.0)
         return replace(biases, vote=Vote(side, found, centred=False, damping=0.0))
     shrinkage = SHRINKAGE if options.shrinkage is None else options.shrinkage
     found = pearson_neighbours(bias.residuals(data, biases, side), k, shrinkage, centred=False)
@@ -69,8 +72,9 @@ def train(side: Side, data: Training, options: Options, previous: Fitted | None 
 
 def memory(side: Side, sizes: Sizes, options: Options) -> Footprint:
     rows, voting = (sizes.users, sizes.ratings) if side == "user" else (sizes.items, 0)
+    searching = BYTES_PER_THREAD * thread_count() if options.form == "paper" else 0
     return Footprint(
-        PER_NEIGHBOUR * rows * min(options.kept(rows), rows),
+        PER_NEIGHBOUR * rows * min(options.kept(rows), rows) + searching,
         DUCKDB_PER_VOTED_PAIR * sizes.scored_pairs + DUCKDB_PER_VOTING_RATING * voting,
     )
 

@@ -33,7 +33,7 @@ _cmf_item_edges AS MATERIALIZED (
 ),
 
 _cmf_users AS MATERIALIZED (
-    SELECT _ids.id, row_number() OVER (ORDER BY _ids.id) AS number
+    SELECT _ids.id, row_number() OVER (ORDER BY _ids.id ASC) AS number
     FROM (
         SELECT _r.user_id AS id FROM _cmf_ratings AS _r
         UNION
@@ -42,7 +42,7 @@ _cmf_users AS MATERIALIZED (
 ),
 
 _cmf_items AS MATERIALIZED (
-    SELECT _ids.id, row_number() OVER (ORDER BY _ids.id) AS number
+    SELECT _ids.id, row_number() OVER (ORDER BY _ids.id ASC) AS number
     FROM (
         SELECT _r.item_id AS id FROM _cmf_ratings AS _r
         UNION

@@ -41,7 +41,8 @@ _gated_ranked AS (
     SELECT
         _p.*,
         row_number() OVER (
-            PARTITION BY _p.user_id ORDER BY _p.reason = 'fill', _p.predicted_rating DESC, _p.item_id
+            PARTITION BY _p.user_id
+            ORDER BY _p.reason = 'fill' ASC, _p.predicted_rating DESC, _p.item_id ASC NULLS LAST
         )::INTEGER AS rank
     FROM _gated_pairs AS _p
     WHERE _p.reason IS NOT NULL
@@ -50,6 +51,6 @@ _gated_ranked AS (
 SELECT _p.user_id, _p.rank, _p.item_id, _p.predicted_rating, _p.cluster_average, _p.reason
 FROM _gated_ranked AS _p
 WHERE _p.rank <= _p._n
-ORDER BY _p.user_id, _p.rank;
+ORDER BY _p.user_id ASC NULLS LAST, _p.rank ASC;
 
 COMMENT ON MACRO TABLE recsql.gated_lists IS 'Lists from any table of scored pairs and one row of thresholds, ordered by predicted rating. Example: WITH pairs AS (SELECT 42 AS user_id, item_id FROM recsql.items), scored AS (FROM recsql.score(''pairs'')), rule AS (SELECT 4.5 AS alpha, 3.5 AS beta, 4 AS gamma) FROM recsql.gated_lists(''scored'', ''rule'', n := 5)';

@@ -1,8 +1,8 @@
--- k-NN predictions from any table of ratings, with no fitted model.
+-- k-NN predictions from any table of ratings, with no fitted model, equal to a fit's.
 --   ratings     a table with user_id, item_id, rating; the repeats of a pair count as their mean
 --   pairs       a table with user_id, item_id
 --   side        'item' votes among the user's other items, 'user' among the item's other raters
---   form        'strong': with b = mean + biases, e = rating − b, and s the Pearson of e,
+--   form        'strong': with b from the bias model, e = rating − b, and s the cosine of e,
 --                   b + Σ w·e / (Σ w + 0.4), where w = s · common / (common + 100), if positive
 --               'paper': Σ s·r / Σ s, with s the Pearson of the ratings, negative or not.
 --                   With fewer than two votes it gives b
@@ -30,13 +30,15 @@ _knn_ratings AS (
 ),
 
 -- As numbers, users and items have one type, so that either can take the other's place.
-_knn_rated AS MATERIALIZED (
+_knn_numbered AS MATERIALIZED (
     SELECT
-        _b.*,
-        dense_rank() OVER (ORDER BY _b.user_id) AS user_no,
-        dense_rank() OVER (ORDER BY _b.item_id) AS item_no
-    FROM recsql._baseline('_knn_ratings') AS _b
+        _r.*,
+        dense_rank() OVER (ORDER BY _r.user_id ASC) AS user_no,
+        dense_rank() OVER (ORDER BY _r.item_id ASC) AS item_no
+    FROM _knn_ratings AS _r
 ),
+
+_knn_rated AS MATERIALIZED (FROM recsql._baseline('_knn_numbered')),
 
 _knn_cells AS MATERIALIZED (
     SELECT
@@ -46,20 +48,27 @@ _knn_cells AS MATERIALIZED (
     FROM _knn_rated AS _r, _knn_arguments AS _a
 ),
 
+_knn_paper_cells AS (SELECT _c.* FROM _knn_cells AS _c, _knn_arguments AS _a WHERE _a._paper),
+
+_knn_strong_cells AS (SELECT _c.* FROM _knn_cells AS _c, _knn_arguments AS _a WHERE NOT _a._paper),
+
 _knn_weights AS (
-    SELECT
-        unnest([_p.a, _p.b]) AS id,
-        unnest([_p.b, _p.a]) AS neighbour,
-        round(CASE WHEN _a._paper THEN _p.pcc ELSE _p.pcc * _p.common / (_p.common + 100) END, 12)
-            AS weight
-    FROM recsql._pcc('_knn_cells', 2) AS _p, _knn_arguments AS _a
-    WHERE _p.pcc > 0 OR (_a._paper AND _p.pcc IS NOT NULL)
+    SELECT unnest([_p.a, _p.b]) AS id, unnest([_p.b, _p.a]) AS neighbour, round(_p.weight, 9) AS weight
+    FROM (
+        SELECT _p.a, _p.b, _p.pcc AS weight
+        FROM recsql._pcc('_knn_paper_cells', 2) AS _p
+        WHERE _p.pcc IS NOT NULL
+        UNION ALL
+        SELECT _p.a, _p.b, _p.pcc * _p.common / (_p.common + 100)
+        FROM recsql._pcc('_knn_strong_cells', 2, centred := false) AS _p
+        WHERE _p.pcc > 0
+    ) AS _p
 ),
 
 _knn_nearest AS (
     SELECT _w.*
     FROM _knn_weights AS _w, _knn_arguments AS _a
-    QUALIFY row_number() OVER (PARTITION BY _w.id ORDER BY _w.weight DESC, _w.neighbour)
+    QUALIFY row_number() OVER (PARTITION BY _w.id ORDER BY _w.weight DESC, _w.neighbour ASC)
         <= coalesce(_a._neighbours, CASE WHEN _a._paper THEN 1e18::BIGINT ELSE 100 END)
 ),
 
@@ -93,7 +102,7 @@ _knn_votes AS (
 ),
 
 _knn_scale AS (
-    SELECT min(_r.rating) AS low, max(_r.rating) AS high, avg(_r.rating) AS mean FROM _knn_rated AS _r
+    SELECT min(_r.rating) AS low, max(_r.rating) AS high, min(_r.mean) AS mean FROM _knn_rated AS _r
 )
 
 SELECT
@@ -108,6 +117,6 @@ FROM _knn_asked AS _p
 CROSS JOIN _knn_arguments AS _a
 CROSS JOIN _knn_scale AS _s
 LEFT JOIN _knn_votes AS _v ON _p.place = _v.place
-ORDER BY _p.place;
+ORDER BY _p.place ASC;
 
 COMMENT ON MACRO TABLE recsql.knn_predict IS 'Every row of a table of user_id and item_id, with an item-based or user-based prediction from any table of ratings. It needs no fit. Example: WITH pairs AS (SELECT 42 AS user_id, 1 AS item_id) FROM recsql.knn_predict(''recsql.ratings'', ''pairs'')';

@@ -1,8 +1,9 @@
 -- Pearson correlation of every two ids, over the others that both have a rating with.
 --   cells       a table with id, other, rating; the repeats of a cell count as their mean
 --   min_common  pairs with fewer ratings in common are left out
+--   centred     false for the cosine
 -- Columns: a, b, common, pcc, for a < b.
-CREATE OR REPLACE MACRO recsql._pcc(cells, min_common) AS TABLE
+CREATE OR REPLACE MACRO recsql._pcc(cells, min_common, centred := true) AS TABLE
 WITH
 _pcc_arguments AS (SELECT min_common::BIGINT AS _min_common),
 
@@ -23,18 +24,18 @@ _pcc_cells AS MATERIALIZED (
 _pcc_ids AS MATERIALIZED (
     SELECT _i.id, (row_number() OVER _order)::INTEGER AS number, ntile(8) OVER _order AS tile
     FROM (SELECT DISTINCT _c.id FROM _pcc_cells AS _c) AS _i
-    WINDOW _order AS (ORDER BY _i.id)
+    WINDOW _order AS (ORDER BY _i.id ASC)
 ),
 
 _pcc_right AS MATERIALIZED (
     SELECT
         _i.number,
         _i.tile,
-        8 * dense_rank() OVER (ORDER BY _c.other) + _i.tile AS meeting,
+        8 * dense_rank() OVER (ORDER BY _c.other ASC) + _i.tile AS meeting,
         _c.rating
     FROM _pcc_cells AS _c
     JOIN _pcc_ids AS _i ON _c.id = _i.id
-    ORDER BY _i.number
+    ORDER BY _i.number ASC
 ),
 
 -- The planner must see that this side is the larger, which it does not through a lateral range.
@@ -42,22 +43,11 @@ _pcc_left AS MATERIALIZED (
     SELECT _r.number, _r.meeting - _r.tile + _t.tile AS meeting, _r.rating
     FROM _pcc_right AS _r, range(1, 9) AS _t (tile)
     WHERE _t.tile >= _r.tile
-    ORDER BY _t.tile, _r.number
-),
-
-_pcc_pairs AS (
-    SELECT _x.number AS a, _y.number AS b, count(*) AS common, corr(_x.rating, _y.rating) AS pcc
-    FROM _pcc_left AS _x
-    JOIN _pcc_right AS _y ON _x.meeting = _y.meeting AND _x.number < _y.number
-    GROUP BY _x.number, _y.number
+    ORDER BY _t.tile ASC, _r.number ASC
 )
 
-SELECT
-    _a.id AS a,
-    _b.id AS b,
-    _p.common,
-    CASE WHEN isfinite(_p.pcc) THEN greatest(-1, least(1, _p.pcc)) END AS pcc
-FROM _pcc_pairs AS _p
+SELECT _a.id AS a, _b.id AS b, _p.common, _p.pcc
+FROM recsql._correlations('_pcc_left', '_pcc_right', centred) AS _p
 JOIN _pcc_ids AS _a ON _p.a = _a.number
 JOIN _pcc_ids AS _b ON _p.b = _b.number
 WHERE _p.common >= (SELECT _g._min_common FROM _pcc_arguments AS _g);

@@ -8,7 +8,7 @@ WITH drawn AS (
         count(*) OVER (PARTITION BY user_id) AS ratings,
         3 + hash(concat_ws(' ', $seed, $fold, 'user', user_id)) % 18 AS kept,
         row_number() OVER (
-            PARTITION BY user_id ORDER BY hash(concat_ws(' ', $seed, $fold, user_id, item_id))
+            PARTITION BY user_id ORDER BY hash(concat_ws(' ', $seed, $fold, user_id, item_id)) ASC
         ) AS place
     FROM recsql.ratings
 )

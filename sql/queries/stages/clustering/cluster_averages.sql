@@ -8,4 +8,4 @@ members AS (SELECT user_no AS user_id, cluster FROM recsql.model_users WHERE mod
 -- Ratings are stored as FLOAT: six decimals drop the noise in a 3.3.
 SELECT $model, cluster, item_id, round(average, 6), raters
 FROM recsql.cluster_item_avg('seen', 'members', shrinkage := $shrinkage)
-ORDER BY cluster, item_id;
+ORDER BY cluster ASC, item_id ASC;

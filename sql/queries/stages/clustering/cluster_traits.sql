@@ -50,6 +50,6 @@ SELECT $model, cluster, attribute, value, share, overall_share
 FROM judged
 WHERE evidence > ln(tests) + 1 AND share >= $least_lift * others_share
 QUALIFY row_number() OVER (
-    PARTITION BY cluster ORDER BY share - overall_share DESC, attribute, value
+    PARTITION BY cluster ORDER BY share - overall_share DESC, attribute ASC, value ASC
 ) <= $most_traits
-ORDER BY ALL;
+ORDER BY ALL ASC;

@@ -1,4 +1,4 @@
-"""Drawing users, and fetching their rows, so that the costly steps have a bounded size."""
+"""Drawing rows of a matrix, and fetching them, so that the costly steps have a bounded size."""
 
 import numpy as np
 
@@ -6,8 +6,8 @@ from recsql.kernels.arrays import Longs, Shard
 from recsql.sparse.matrix import Matrix, only_rows
 
 
-def drawn_users(counts: Longs, seed: int) -> Longs:
-    """The users who have ratings, in random order."""
+def drawn_rows(counts: Longs, seed: int) -> Longs:
+    """The rows that have entries, in random order."""
     return np.random.default_rng(seed).permutation(np.flatnonzero(counts))
 
 

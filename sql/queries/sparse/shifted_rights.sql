@@ -1,0 +1,1 @@
+CREATE TABLE rights AS SELECT (number + ?)::INTEGER AS number, meeting, rating FROM others;
