@@ -5,7 +5,7 @@ from recsql.errors import RecsqlError
 # Lazy, so that serving waits for neither numba nor scipy.
 lazy from recsql.api.erasure import erase_user
 lazy from recsql.api.fit import fit
-lazy from recsql.api.management import drop_model, models, uninstall
+lazy from recsql.api.management import drop_model, migrate, models, uninstall
 lazy from recsql.api.session import connect
 lazy from recsql.evaluation.run import evaluate
 lazy from recsql.evaluation.search import search
@@ -29,6 +29,7 @@ __all__ = [
     "explain",
     "fit",
     "load",
+    "migrate",
     "models",
     "predict",
     "publish",

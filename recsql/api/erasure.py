@@ -7,12 +7,12 @@ from duckdb import DuckDBPyConnection as Connection
 
 from recsql.errors import InputError
 from recsql.loading import registry
-from recsql.runtime.sqlfiles import script
-from recsql.serving.calls import as_texts, is_many
-from recsql.store import database
+from recsql.runtime.sqlfiles import filled, script
+from recsql.serving.ids import read_id
+from recsql.store import database, schema
 from recsql.store.database import Database, has_table, scalar
 
-_IS_THE_USER = "recsql._user_key(user_id)::VARCHAR = getvariable('recsql_user')"
+_AS_A_NEIGHBOUR = ("model_user_neighbours", "neighbour_no")
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,8 @@ class EraseReport:
         if self.models:
             lines.append(
                 "Until a refit, their ratings still count in item factors, item similarities, "
-                "averages and other users' stored lists. Publish again to replace any snapshot."
+                "averages and other users' stored lists, so publishing waits for one. Fit and "
+                "publish again to replace any snapshot."
             )
         return "\n".join(lines)
 
@@ -51,49 +52,52 @@ def erase_user(db: Database, user: Any) -> EraseReport:
     A table that is read in place is never changed. Its rows of this user are left out from now on,
     by every list, fit and later load.
     """
-    if user is None or is_many(user):
-        raise InputError(f"user must be one id, not {user!r}")
-    [text] = as_texts(user)
+    text = read_id(user, "user")
     with database.writing(db) as con:
         if has_table(con, "snapshot"):
             raise InputError("this is a snapshot: erase the user where it came from, and publish")
-        con.execute("SET VARIABLE recsql_user = ?", [_as_stored(con, text)])
+        con.execute("SET VARIABLE recsql_user = recsql._user_key(?)::VARCHAR", [text])
         ratings = _rows(con, "recsql.ratings")
-        models = _rows(con, "recsql.model_users")
-        still_in = []
-        for role, source in registry.read(con).items():
-            if role in registry.ROLES_WITH_USERS and source.in_place and _hide(con, source.query):
-                still_in.append(source.source)
+        sources = registry.read(con)
+        still_in = [
+            source.source
+            for role, source in sources.items()
+            if role in registry.ROLES_WITH_USERS and source.in_place and _hide(con, source.query)
+        ]
         deleted = sum(
-            scalar(con, f"DELETE FROM recsql.{table} WHERE {_IS_THE_USER}")
+            scalar(con, filled("queries/api/erase/by_id", table=table))
             for table in ("rating_log", "user_rows")
             if has_table(con, table)
         )
+        models = _erase_from_models(con)
         if not (models or still_in or deleted):
             raise InputError(f"recsql holds nothing of a user {text!r}: check the id")
-        con.execute(script("queries/api/erase_from_models"))
         con.execute("RESET VARIABLE recsql_user")
         if still_in:
-            registry.write(con, registry.read(con))
+            registry.write(con, sources)
+            schema.install(con)
     return EraseReport(text, ratings, models, tuple(still_in))
 
 
-def _as_stored(con: Connection, text: str) -> str | None:
-    """The id as its column prints it. The cast rounds 7.4 to 7, who is somebody else."""
-    return scalar(con, script("queries/api/stored_id"), {"id": text})
+def _erase_from_models(con: Connection) -> int:
+    """Delete every row that names the user, by number and then by id. Gives the models hit."""
+    models = scalar(con, script("queries/api/erase/mark_models"))
+    by_id = schema.model_tables(con, "user_id")
+    numbered = [(table, "user_no") for table in schema.model_tables(con, "user_no")]
+    for table, column in [*numbered, _AS_A_NEIGHBOUR]:
+        if table not in by_id:
+            con.execute(filled("queries/api/erase/by_number", table=table, column=column))
+    for table in by_id:
+        con.execute(filled("queries/api/erase/by_id", table=table))
+    return models
 
 
 def _rows(con: Connection, relation: str) -> int:
-    return scalar(con, f"SELECT count(*) FROM {relation} WHERE {_IS_THE_USER}")
+    return scalar(con, filled("queries/api/erase/count", rows=relation))
 
 
 def _hide(con: Connection, query: str) -> bool:
     """Record the id as this source spells it. False if the source does not have it."""
-    if not _rows(con, f"({query})"):
-        return False
-    con.execute(script("tables/erased_users"))
-    con.execute(
-        "INSERT OR IGNORE INTO recsql.erased_users "
-        f"SELECT DISTINCT user_id::VARCHAR FROM ({query}) WHERE {_IS_THE_USER}"
-    )
-    return True
+    if found := _rows(con, f"({query})"):
+        con.execute(filled("queries/api/erase/hide", rows=query))
+    return bool(found)

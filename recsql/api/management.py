@@ -6,7 +6,7 @@ from duckdb import DuckDBPyConnection as Connection
 from recsql.errors import DatabaseError, ModelError
 from recsql.runtime.progress import log
 from recsql.runtime.sqlfiles import identifier
-from recsql.store import database, inventory, schema
+from recsql.store import database, formats, inventory, schema
 from recsql.store.database import Database, scalar
 
 
@@ -26,13 +26,20 @@ def drop_model(db: Database, model: str) -> None:
         schema.delete_model_rows(con, model)
 
 
+def migrate(db: Database) -> None:
+    """Bring a database of an earlier release to today's format, as any first change would."""
+    with database.writing(db) as con:
+        if formats.version(con) < schema.FORMAT_VERSION:
+            raise next(iter(inventory.changed_sources(con).values()))
+
+
 def uninstall(db: Database, *, delete_ratings: bool = False) -> None:
     """Drop every table, view and macro that recsql made, and nothing else.
 
     Ratings that were loaded from a file or a frame may exist nowhere else, so they go only with
     `delete_ratings`. The schema stays if it holds objects of the user's.
     """
-    with database.writing(db) as con:
+    with database.writing(db, migrate=False) as con:
         entries = inventory.entries(con)
         if ("rating_log", "TABLE") in entries and not delete_ratings:
             _check_log_is_empty(con)

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection as Connection
 from recsql.api import sql_jobs
 from recsql.errors import DatabaseError
 from recsql.stages.predictors.cmf import udf as cmf
-from recsql.store import files, schema
+from recsql.store import files, formats
 from recsql.store.database_errors import explained
 from recsql.udfs import spectral
 
@@ -21,7 +21,7 @@ def connect(path: str | os.PathLike[str] = ":memory:", read_only: bool = False) 
     with explained(path):
         con = _opened(path, read_only)
         try:
-            schema.check_format(con, may_be_new=True)
+            formats.version(con, may_be_new=True)
             for udf in (spectral, cmf, sql_jobs):
                 udf.register(con)
         except BaseException:

@@ -39,6 +39,7 @@ _COMMANDS = {
     "models": "manage",
     "drop-model": "manage",
     "erase-user": "manage",
+    "migrate": "manage",
     "uninstall": "manage",
     "reproduce": "reproduce",
 }

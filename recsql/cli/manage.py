@@ -38,6 +38,14 @@ def erase_user(db: str, user: str) -> None:
 
 @click.command()
 @database_argument
+def migrate(db: str) -> None:
+    """Bring DB to today's format. Its ratings, models and lists stay the same."""
+    recsql.migrate(db)
+    notice(f"{db} has today's format.")
+
+
+@click.command()
+@database_argument
 @click.option("--delete-ratings", is_flag=True, help="Also delete ratings stored only by recsql.")
 def uninstall(db: str, delete_ratings: bool) -> None:
     """Remove everything that recsql made from DB. Your own tables stay."""

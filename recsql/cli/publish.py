@@ -10,6 +10,13 @@ from recsql.cli.output import notice
 @click.command()
 @database_argument
 @click.argument("out")
-def publish(db: str, out: str) -> None:
+@click.option(
+    "--item-columns",
+    metavar="A,B",
+    multiple=True,
+    help="Columns of the items to carry along, for filters on the snapshot.",
+)
+def publish(db: str, out: str, item_columns: tuple[str, ...]) -> None:
     """Swap in a snapshot of DB's models at OUT, for dashboards to read."""
-    notice(f"Published {recsql.publish(db, out)}. Open it read-only.")
+    names = [name.strip() for listed in item_columns for name in listed.split(",")]
+    notice(f"Published {recsql.publish(db, out, item_columns=names)}. Open it read-only.")

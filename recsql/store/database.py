@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,32 +12,47 @@ from duckdb import DuckDBPyConnection as Connection
 from recsql.errors import DatabaseError, RecsqlError
 from recsql.runtime.interrupts import interruptible
 from recsql.runtime.sqlfiles import script
-from recsql.store import inventory, schema
+from recsql.store import caller_settings, formats, inventory
+from recsql.store.caller_settings import FOR_WRITING, neutral, past_temporary_tables
 from recsql.store.database_errors import explained, name_of
 from recsql.store.files import checked_path, create_file, log_of, open_file
+from recsql.store.schema import FORMAT_VERSION
 
 Database = str | os.PathLike[str] | Connection
 
-_SIGNS_OF_A_CHANGED_TABLE = (
-    duckdb.CatalogException,
-    duckdb.BinderException,
-    duckdb.ConversionException,
-)
 ROWS_PER_BATCH = 8192
 _own_transactions: set[int] = set()
 
 
 @contextmanager
 def reading(db: Database) -> Iterator[Connection]:
-    with explained(db), _connected(db, read_only=True) as con, interruptible(con):
-        _check_format(con)
+    with reading_format(db) as (con, _):
         yield con
 
 
 @contextmanager
-def writing(db: Database, *, create: bool = False) -> Iterator[Connection]:
+def reading_format(db: Database) -> Iterator[tuple[Connection, int]]:
+    """A connection, and its database's format version. Every list waits for this."""
+    with explained(db), _connected(db, read_only=True) as con, interruptible(con):
+        version, settings = formats.version_and_settings(con)
+        with (
+            neutral(con, settings),
+            past_temporary_tables(con),
+            formats.blaming_old_format(version, db),
+            inventory.blaming_changed_tables(con),
+        ):
+            yield con, version
+
+
+@contextmanager
+def writing(db: Database, *, create: bool = False, migrate: bool = True) -> Iterator[Connection]:
     """One transaction: it all happens, or nothing does. Only `create` may make a new file."""
-    with explained(db), _connected(db, read_only=False, create=create) as con:
+    with explained(db), _connected(db, read_only=False, create=create) as con, ExitStack() as stack:
+        settings = caller_settings.read(con, *FOR_WRITING)
+        stack.enter_context(neutral(con, dict(zip(FOR_WRITING, settings, strict=True))))
+        if not create:  # a load may read from the views of another file
+            stack.enter_context(past_temporary_tables(con))
+        stack.enter_context(inventory.blaming_changed_tables(con))
         state = record(con, script("queries/store/state"))
         if state["read_only"]:
             raise DatabaseError(
@@ -45,9 +60,19 @@ def writing(db: Database, *, create: bool = False) -> Iterator[Connection]:
             )
         if create and state["has_schema"] and not state["installed"]:
             inventory.check_schema_is_free(con)
-        _check_format(con, may_be_new=create)
+        version = formats.version(con, may_be_new=create)
+        is_old = migrate and version < FORMAT_VERSION
+        unreadable = inventory.changed_sources(con) if is_old else {}
         with transaction(con, changes=True), interruptible(con):
+            if is_old and (create or not unreadable):  # only a load can replace a lost source
+                formats.migrate(con, version, unreadable)
             yield con
+
+
+def connection_of(db: Database) -> Connection | None:
+    """`db` itself, or the connection to which a wrapper such as dbt's passes its calls."""
+    owner = getattr(getattr(db, "extract_statements", None), "__self__", None)
+    return owner if isinstance(owner, Connection) else None
 
 
 @contextmanager
@@ -108,34 +133,20 @@ def registered(con: Connection, name: str, table: Any) -> Iterator[None]:
             con.unregister(name)
 
 
-def _check_format(con: Connection, *, may_be_new: bool = False) -> None:
-    try:
-        schema.check_format(con, may_be_new=may_be_new)
-    except duckdb.BinderException as error:
-        if "format_version" not in str(error).partition("\n")[0]:
-            raise
-        raise DatabaseError(
-            "this database holds no recsql data: its table recsql.meta is somebody else's"
-        ) from error
-
-
 def _abort(con: Connection, error: BaseException) -> None:
-    with suppress(duckdb.Error):
-        con.execute("SELECT error('recsql failed')").fetchall()
+    caller_settings.abort(con)
     if isinstance(error, RecsqlError):
         error.args = (f"{error} (your open transaction is aborted: roll it back)",)
 
 
 @contextmanager
 def _connected(db: Database, *, read_only: bool, create: bool = False) -> Iterator[Connection]:
-    if isinstance(db, Connection):
-        with _blaming_changed_tables(db):
-            yield db
+    if con := connection_of(db):
+        yield con
         return
     path = checked_path(db)
     is_new = create and not path.exists() and create_file(path)
-    con = open_file(db, read_only=read_only, briefly=True)
-    with con, _blaming_changed_tables(con):
+    with open_file(db, read_only=read_only, briefly=True) as con:
         try:
             yield con
         except BaseException:
@@ -150,13 +161,3 @@ def _remove_if_empty(con: Connection, path: Path) -> None:
         if scalar(con, script("queries/store/is_empty")):
             log_of(path).unlink(missing_ok=True)
             path.unlink()
-
-
-@contextmanager
-def _blaming_changed_tables(con: Connection) -> Iterator[None]:
-    try:
-        yield
-    except _SIGNS_OF_A_CHANGED_TABLE as error:
-        if cause := inventory.changed_source(con):
-            raise cause from error
-        raise

@@ -18,7 +18,7 @@ _SIGNATURE, _SIGNATURE_AT = b"DUCK", 8
 _opening = threading.Lock()
 
 
-def checked_path(db: str | os.PathLike[str]) -> Path:
+def checked_path(db: object) -> Path:
     if not isinstance(db, str | os.PathLike):
         raise DatabaseError(f"db must be a path or a DuckDB connection, not {type(db).__name__}")
     if os.fspath(db) == "" or os.fspath(db).startswith(":memory:"):
@@ -50,7 +50,7 @@ def create_file(path: Path) -> bool:
     return True
 
 
-def open_file(db: str | os.PathLike[str], *, read_only: bool, briefly: bool = False) -> Connection:
+def open_file(db: object, *, read_only: bool, briefly: bool = False) -> Connection:
     """Open an existing database. `briefly` says that the connection ends with recsql's call."""
     path = checked_path(db)
     if not path.exists():

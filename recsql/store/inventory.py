@@ -1,6 +1,8 @@
 """Telling recsql's own objects from the user's, and whether the user's still read as loaded."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -11,16 +13,36 @@ from recsql.errors import DatabaseError
 from recsql.runtime.sqlfiles import SQL_ROOT, script
 from recsql.store.database_errors import first_line
 
+_SIGNS_OF_A_CHANGED_TABLE = (
+    duckdb.CatalogException,
+    duckdb.BinderException,
+    duckdb.ConversionException,
+)
+# What a migration drops was made by an earlier release.
 _CREATED = re.compile(
-    r"CREATE (?:OR REPLACE )?(?:TABLE|VIEW|MACRO) (?:IF NOT EXISTS )?recsql\.\"?(\w+)"
+    r"(?:CREATE|DROP) (?:OR REPLACE )?(?:TABLE|VIEW|MACRO|MACRO TABLE) (?:IF (?:NOT )?EXISTS )?"
+    r"recsql\.\"?(\w+)"
 )
 # Their columns or types follow the loaded data, so no SQL file creates them.
-_MADE_IN_PYTHON = {"user_rows", "item_rows", "_ratings", "_items", "_user_key", "_item_key"}
+_MADE_IN_PYTHON = {
+    "user_rows",
+    "item_rows",
+    "_ratings",
+    "_items",
+    "_titles",
+    "_user_key",
+    "_item_key",
+}
 
 
 class Entry(NamedTuple):
     name: str
     kind: str  # as DROP spells it
+
+
+class View(NamedTuple):
+    query: str  # as DuckDB spells it
+    comment: str | None
 
 
 def entries(con: Connection) -> list[Entry]:
@@ -47,19 +69,30 @@ def check_schema_is_free(con: Connection) -> None:
         )
 
 
-def changed_source(con: Connection) -> DatabaseError | None:
-    """The error to give if a table that is read in place no longer reads as it did."""
+@contextmanager
+def blaming_changed_tables(con: Connection) -> Iterator[None]:
     try:
-        sources = con.execute("SELECT role, source, query FROM recsql.sources WHERE in_place")
-        for role, source, query in sources.fetchall():
-            if problem := _problem(con, role, query):
-                return DatabaseError(
-                    f"the {role} are read from {source}, which was dropped or changed "
-                    f"({problem}): restore it, or load the {role} again"
-                )
-    except duckdb.Error:
-        pass  # nothing is loaded, or the connection cannot answer: the first error stands
-    return None
+        yield
+    except _SIGNS_OF_A_CHANGED_TABLE as error:
+        with suppress(duckdb.Error):  # the connection cannot answer: the first error stands
+            for cause in changed_sources(con).values():
+                raise cause from error
+        raise
+
+
+def changed_sources(con: Connection) -> dict[str, DatabaseError]:
+    """By role, the error to give for each table read in place that no longer reads as it did."""
+    if not con.execute(script("queries/store/has_table"), ["sources"]).fetchall()[0][0]:
+        return {}
+    sources = con.execute("SELECT role, source, query FROM recsql.sources WHERE in_place")
+    return {
+        role: DatabaseError(
+            f"the {role} are read from {source}, which was dropped or changed "
+            f"({problem}): restore it, or load the {role} again"
+        )
+        for role, source, query in sources.fetchall()
+        if (problem := _problem(con, role, query))
+    }
 
 
 def _problem(con: Connection, role: str, query: str) -> str | None:
@@ -67,7 +100,7 @@ def _problem(con: Connection, role: str, query: str) -> str | None:
     try:
         con.execute(f"SELECT count(COLUMNS(*)) FROM ({query})").fetchall()
         con.execute(f"SELECT count(COLUMNS(*)) FROM recsql.{view}").fetchall()
-    except (duckdb.CatalogException, duckdb.BinderException, duckdb.ConversionException) as error:
+    except _SIGNS_OF_A_CHANGED_TABLE as error:
         return first_line(error).rstrip("!")
     rows = con.sql(f"FROM recsql.{view}")
     fitted = con.sql("SELECT user_id, item_id FROM recsql.model_lists")
@@ -76,3 +109,8 @@ def _problem(con: Connection, role: str, query: str) -> str | None:
         if now.get(column, kind) != kind:
             return f"{column} was {kind} and is now {now[column]}"
     return None
+
+
+def own_views(con: Connection) -> dict[str, View]:
+    found = con.execute(script("queries/store/view_queries")).fetchall()
+    return {name: View(*view) for name, *view in found if name in own_names()}

@@ -108,7 +108,7 @@ def scratch_database(limits: dict[str, Any]) -> Iterator[Connection]:
     with TemporaryDirectory(prefix="recsql-") as folder:
         own: dict[str, Any] = {"temp_directory": folder, "autoinstall_known_extensions": False}
         with duckdb.connect(config=limits | own) as scratch, interruptible(scratch):
-            scratch.execute("SET enable_progress_bar = false")
+            scratch.execute("SET enable_progress_bar = false; SET GLOBAL TimeZone = 'UTC'")
             yield scratch
 
 

@@ -1,53 +1,79 @@
 """`recsql.publish`: a snapshot of the models for dashboards to read."""
 
-import glob
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import duckdb
-import psutil
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.errors import DatabaseError, ModelError
-from recsql.runtime.sqlfiles import identifier, script
+from recsql.errors import DatabaseError, ModelError, OptionError
+from recsql.runtime.sqlfiles import filled, identifier, script
 from recsql.store import database, files, schema
-from recsql.store.database import Database, registered, scalar
+from recsql.store.copying import copy_rows, copy_table, in_current_format
+from recsql.store.database import Database, record, scalar
 from recsql.store.database_errors import explained
+from recsql.store.event_views import create_rating_rows
+from recsql.store.replacing import replacing
 
-_THIS_DATABASE = "FROM duckdb_databases() WHERE database_name = current_database()"
 
-
-def publish(db: Database, out: str | os.PathLike[str]) -> Path:
+def publish(db: Database, out: str | os.PathLike[str], *, item_columns: Iterable[str] = ()) -> Path:
     """Write a snapshot of `db` and swap it in at `out`, which is returned. `db` is only read.
 
-    It holds the models, views and macros, the current ratings and the items' titles, and nothing
-    else of the user's. A reader of `out` sees the whole earlier snapshot or the whole new one.
+    It holds the models, views and macros, the events that count, the items' titles and their
+    `item_columns`, and nothing else of the user's. A reader of `out` sees the whole earlier
+    snapshot or the whole new one.
     """
     target = files.checked_path(out)
-    with database.reading(db) as source:
-        _check_source(source, target)
-        with _workspace(target) as folder:
-            _check_replaceable(target, folder)
-            draft = folder / "draft.duckdb"
+    with database.reading(db) as given, database.transaction(given):
+        path = record(given, script("queries/store/state"))["path"]
+        origin = Path(path) if path and Path(path).exists() else None
+        if origin and target.exists() and target.samefile(origin):
+            raise DatabaseError(f"{target} is the database itself: publish to another file")
+        carried = _carried(given, item_columns)
+        with in_current_format(given) as source, replacing(target) as draft:
+            _check_models(source)
+            _check_replaceable(target, draft.parent)
             files.create_file(draft)
-            with database.transaction(source), files.open_file(draft, read_only=False) as con:
+            with files.open_file(draft, read_only=False) as con:
                 with database.transaction(con):
-                    _fill(con, source)
+                    _fill(con, source, carried)
                 con.execute("CHECKPOINT")  # closing would do it too, but would hide a full disk
-            _swap(draft, target)
+            if origin:  # no more people may read a new snapshot than may read its source
+                draft.chmod(draft.stat().st_mode & (origin.stat().st_mode | 0o600))
+            # DuckDB would replay a log that was left there into the new file, or refuse to open it.
+            files.log_of(target).unlink(missing_ok=True)
     return target
 
 
-def _check_source(source: Connection, target: Path) -> None:
-    path = scalar(source, f"SELECT path {_THIS_DATABASE}")
-    if path and target.exists() and Path(path).exists() and target.samefile(path):
-        raise DatabaseError(f"{target} is the database itself: publish to another file")
+def check_nobody_was_erased(con: Connection, model: str | None = None) -> None:
+    """Refuse to hand out a model's figures while an erased user's ratings are still in them."""
+    found = con.execute("SELECT DISTINCT model FROM recsql.model_erasures").fetchall()
+    if names := sorted(name for (name,) in found if model in (None, name)):
+        raise ModelError(
+            f"an erased user's ratings could be worked out from {', '.join(map(repr, names))}: "
+            f"fit {'that model' if len(names) == 1 else 'those models'} again first"
+        )
+
+
+def _carried(source: Connection, wanted: Iterable[str]) -> list[str]:
+    """The items' own spelling of each wanted column, less the two that always go."""
+    columns = {name.lower(): name for name in source.sql("FROM recsql.items").columns}
+    names = [wanted] if isinstance(wanted, str) else list(map(str, wanted))
+    for name in names:
+        if name.lower() not in columns:
+            raise OptionError(
+                f"item_columns must be among {', '.join(columns.values())}, not {name!r}"
+            )
+    kept = {name.lower() for name in names} - {"item_id", "title"}
+    return [name for lowered, name in columns.items() if lowered in kept]
+
+
+def _check_models(source: Connection) -> None:
     if not scalar(source, "SELECT count(*) FROM recsql.model_info"):
         raise ModelError("there is no model to publish: `fit` one first")
+    check_nobody_was_erased(source)
 
 
 def _check_replaceable(target: Path, folder: Path) -> None:
@@ -72,70 +98,24 @@ def _is_snapshot(path: Path, folder: Path) -> bool:
         return _is_snapshot(Path(shutil.copyfile(path, folder / "earlier.duckdb")), folder)
     with con:
         is_snapshot = bool(scalar(con, script("queries/store/snapshot/is_snapshot")))
-        if is_snapshot and not scalar(con, f"SELECT readonly {_THIS_DATABASE}"):
+        if is_snapshot and not record(con, script("queries/store/state"))["read_only"]:
             raise DatabaseError(f"{path} is open for writing in this process: open it read-only")
         return is_snapshot
 
 
-@contextmanager
-def _workspace(target: Path) -> Iterator[Path]:
-    """A folder beside the target, named for this process. Those of dead processes are removed."""
-    if not target.parent.is_dir():
-        raise DatabaseError(f"the folder {target.parent} does not exist: make it first")
-    prefix = f".{target.name}.publishing-"
-    for folder in target.parent.glob(f"{glob.escape(prefix)}[0-9]*-*"):
-        pid = folder.name.removeprefix(prefix).partition("-")[0]
-        if not folder.name.startswith(prefix + _process_tag(int(pid))):
-            shutil.rmtree(folder, ignore_errors=True)
-    with TemporaryDirectory(prefix=prefix + _process_tag(os.getpid()), dir=target.parent) as name:
-        yield Path(name)
-
-
-def _process_tag(pid: int) -> str:
-    """The id with the start time, since a container gives every run the same id."""
-    with suppress(psutil.NoSuchProcess):
-        return f"{pid}-{psutil.Process(pid).create_time():.0f}-"
-    return "dead"
-
-
-def _fill(con: Connection, source: Connection) -> None:
+def _fill(con: Connection, source: Connection, carried: list[str]) -> None:
     con.execute("CREATE SCHEMA recsql")
-    for name in ("ratings", "items"):
-        rows = source.sql(script(f"queries/store/snapshot/{name}"))
-        columns = zip(map(identifier, rows.columns), rows.types, strict=True)
-        con.execute(f"CREATE TABLE recsql._{name} ({', '.join(f'{c} {t}' for c, t in columns)})")
-        _copy(con, rows, f"_{name}")
+    columns = "".join(f", i.{identifier(name)}" for name in carried)
+    copy_table(con, source.sql(filled("queries/store/snapshot/items", columns=columns)), "_items")
+    copy_table(con, source.sql(script("queries/store/snapshot/titles")), "_titles")
+    copy_table(con, source.sql(script("queries/store/snapshot/events")), "_ratings")
     con.execute(script("queries/store/snapshot/sources"))
-    schema.install_tables(con)
-    for table in sorted(set(schema.model_tables(con)) & set(schema.model_tables(source))):
-        _copy(con, source.sql(f"FROM recsql.{table}"), table)
-    schema.install(con)
-    # The rows are the same in another order, so a model that was current there is current here.
-    con.execute(
-        "UPDATE recsql.model_info SET fingerprint = ? WHERE fingerprint = ?",
-        [scalar(each, script("queries/store/fingerprint")) for each in (con, source)],
+    copy_rows(
+        con, source.sql("SELECT * EXCLUDE (options) FROM recsql.log_settings"), "log_settings"
     )
-
-
-def _copy(con: Connection, rows: duckdb.DuckDBPyRelation, table: str) -> None:
-    """Through Arrow, which asks nothing of the source: it may be read-only or in a transaction."""
-    with registered(con, "_recsql_rows", rows.to_arrow_reader()):
-        con.execute(f"INSERT INTO recsql.{table} BY NAME FROM _recsql_rows")
-
-
-def _swap(draft: Path, target: Path) -> None:
-    _sync(draft)
-    if target.exists():
-        shutil.copymode(target, draft)
-    # DuckDB would replay a log that was left there into the new file, or refuse to open it.
-    files.log_of(target).unlink(missing_ok=True)
-    draft.replace(target)
-    _sync(target.parent)
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    create_rating_rows(con, "FROM recsql._ratings")
+    schema.install(con)
+    for table in schema.model_tables(source):
+        copy_rows(con, source.sql(f"FROM recsql.{table}"), table)
+    schema.install(con)  # again, as the macros follow the kinds of model
+    schema.carry_fingerprint(con, scalar(source, script("queries/store/fingerprint")))

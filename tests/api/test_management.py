@@ -80,6 +80,7 @@ def test_a_user_in_your_own_tables_stays_out(own_shop, tmp_path):
         recsql.load(con, ratings="reviews", users="customers")
         assert recsql.fit(con, **QUICK).users == 999
         assert traces(con, 42, -1) == {"erased_users"}
+        recsql.drop_model(con, "plain")
     with duckdb.connect(recsql.publish(own_shop, tmp_path / "out.duckdb"), read_only=True) as con:
         assert traces(con, 42, -1) == set()
     with pytest.raises(InputError, match="this is a snapshot"):

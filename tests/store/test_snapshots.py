@@ -79,7 +79,7 @@ def test_nothing_else_of_the_users_is_in_the_file(out):
         assert con.sql("FROM recsql.users").columns == ["user_id"]
         assert con.sql("FROM recsql.items WHERE item_id = 'x'").fetchall() == [("x", "The x")]
         kept = con.sql("SELECT rating FROM recsql.rating_rows WHERE user_id = 'a' ORDER BY item_id")
-        assert kept.fetchall() == [(1,), (3,)]
+        assert kept.fetchall() == [(3,), (3,), (3,)]  # x was rated 5 and 1
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,3 @@
--- Changes whenever a rating row does.
-SELECT concat(count(*), ':', bit_xor(hash(user_id, item_id, rating, rated_at, position)))
+-- Changes whenever a row of the log does. It is a sum, in which two equal rows do not cancel.
+SELECT concat(count(*), ':', sum(hash(*COLUMNS(*))))
 FROM recsql.rating_rows;

@@ -1,6 +1,7 @@
 -- What must be known before changing the current database.
 SELECT
-    (SELECT readonly FROM duckdb_databases() WHERE database_name = current_database()) AS read_only,
+    path,
+    readonly AS read_only,
     EXISTS (
         FROM duckdb_schemas()
         WHERE database_name = current_database() AND lower(schema_name) = 'recsql'
@@ -9,4 +10,6 @@ SELECT
         FROM duckdb_tables()
         WHERE database_name = current_database() AND schema_name = 'recsql' AND table_name = 'meta'
             AND contains(sql, 'format_version')
-    ) AS installed;
+    ) AS installed
+FROM duckdb_databases()
+WHERE database_name = current_database();

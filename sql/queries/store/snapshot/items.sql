@@ -1,4 +1,4 @@
-SELECT item_id, title
-FROM (SELECT item_id FROM recsql.items)
-LEFT JOIN recsql.item_titles USING (item_id)
-ORDER BY item_id;
+SELECT i.item_id, t.title@columns
+FROM recsql.items AS i
+LEFT JOIN recsql.item_titles AS t ON i.item_id = t.item_id
+ORDER BY i.item_id ASC;

@@ -1,0 +1,2 @@
+SELECT count(*) FROM @rows
+.read sql/queries/api/erase/is_the_user.sql

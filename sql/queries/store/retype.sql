@@ -1,0 +1,1 @@
+ALTER TABLE recsql.@table ALTER @column TYPE @type USING @column::VARCHAR;
