@@ -1,13 +1,26 @@
 """`recsql load`."""
 
+from dataclasses import fields
 from typing import Any
 
 import click
 
 import recsql
-from recsql.cli.options import database_argument, given, mirrored
+from recsql.cli.options import Decorator, database_argument, given, mirrored
 from recsql.cli.output import notice
 from recsql.loading import LoadOptions
+from recsql.loading.roles import ROLES
+
+
+def _listed(name: str) -> Decorator:
+    """An option whose values are separated by commas, or given by repeating it."""
+
+    def split(_context: Any, _option: Any, texts: tuple[str, ...]) -> list[str] | None:
+        return [word for text in texts for word in text.split(",") if word] if texts else None
+
+    text = next(field.metadata["help"] for field in fields(LoadOptions) if field.name == name)
+    metavar = "LOW,HIGH" if name == "scale" else "VALUE,..."
+    return click.option(f"--{name}", multiple=True, callback=split, metavar=metavar, help=text)
 
 
 @click.command()
@@ -19,9 +32,9 @@ from recsql.loading import LoadOptions
     "--columns",
     multiple=True,
     metavar="ROLE=COLUMN",
-    help="Name the user_id, item_id, rating, rated_at or title column. `rating=` means none.",
+    help=f"Name the column of {', '.join(ROLES)} or title. `rating=` means none.",
 )
-@mirrored(LoadOptions)
+@mirrored(LoadOptions, **{name: _listed(name) for name in ("goal", "negative", "unrated", "scale")})
 def load(
     db: str,
     ratings: str | None,

@@ -7,14 +7,16 @@ from dataclasses import dataclass
 from recsql.errors import InputError
 from recsql.loading import ids, values
 from recsql.loading.job import Job, column_types
-from recsql.loading.names import ID_OF, distinct_names, simplified
+from recsql.loading.names import ID_OF, distinct_names, listed, simplified
 from recsql.loading.registry import ATTRIBUTE_TABLES, Stored
 from recsql.loading.sources import Source
-from recsql.runtime.sqlfiles import identifier
+from recsql.runtime.sqlfiles import filled, identifier
 from recsql.store.database import record
 
 _CODES = re.compile(r"zip|postal|postcode|plz|phone|fax|isbn|^(ean|upc|barcode)")
 _DATE_NAMES = re.compile(r"date|birth|born|released|joined|published|created|added|since")
+_PROSE = re.compile(r"description|summary|text|overview|abstract|synopsis")
+_LABELS = re.compile(r"(id|code|tag|genre|category|label|topic|group|class|type)s?$")
 _UNNAMED = re.compile(r"column\d+")
 # What becomes of a pandas index.
 _ROW_NUMBERS = ("column1", "Unnamed: 0", "__index_level_0__")
@@ -35,12 +37,12 @@ def load_attributes(
     key, table, before = ID_OF[role], ATTRIBUTE_TABLES[role], stored.get(role)
     if not sources:
         raise InputError(f"{role} is an empty list")
-    in_ratings = stored["ratings"].columns[key] if "ratings" in stored else None
+    in_ratings = stored["ratings"].columns.get(key) if "ratings" in stored else None
     parts: list[_Part] = []
     for source in sorted(sources, key=lambda source: -len(source.types)):
         taken = [name for part in parts for name in part.names]
         parts.append(_part(job, role, source, _id_column(job, role, source, in_ratings), taken))
-    first, *others = _same_ids(job, key, [f"({part.query})" for part in parts])
+    first, *others = ids.with_one_type(job.con, key, [f"({part.query})" for part in parts])
     query = f"SELECT * FROM {first}" + "".join(f" FULL JOIN {o} USING ({key})" for o in others)
     found = {key: parts[0].id_column}
     if title := next((part.title for part in parts if part.title), None):
@@ -86,20 +88,27 @@ def _part(job: Job, role: str, source: Source, id_column: str, taken: Sequence[s
     title = job.columns.find("title", columns) if role == "items" else None
     names = dict(zip(columns, distinct_names(columns, [key, *taken]), strict=True))
 
-    typed = [f"{ids.expression(job, source, id_column)} AS {key}"]
+    selected = [f"{ids.expression(job, source, id_column, key)} AS {key}"]
     for column, name in names.items():
-        value = _typed(job, source, column, is_label=column == title)
-        typed.append(f"{value} AS {identifier(name)}")
-    rows = f"(FROM (SELECT {', '.join(typed)} FROM {source.relation}) WHERE {key} IS NOT NULL)"
+        value = typed(job, source, column, is_label=column == title)
+        selected.append(f"{value} AS {identifier(name)}")
+    parts = {"columns": ", ".join(selected), "source": source.relation, "key": key}
+    rows = f"({filled('queries/loading/attribute_rows', **parts)})"
 
     varying = _varying(job, key, rows, list(names.values())) - {names.get(title or "")}
     kinds = column_types(job.con, rows)
     merged = [key, *(_merged(name, kinds[name], name in varying) for name in names.values())]
-    query = f"SELECT {', '.join(merged)} FROM {rows} GROUP BY {key}"
+    if single := [
+        name for name in names.values() if name in varying and _is_single(name, kinds[name])
+    ]:
+        job.notes.append(
+            f"{source.name}: ids listed more than once got their median {listed(single)}"
+        )
+    query = filled("queries/loading/per_id", columns=", ".join(merged), rows=rows, key=key)
     return _Part(query, list(names.values()), id_column, names.get(title or ""))
 
 
-def _typed(job: Job, source: Source, column: str, is_label: bool) -> str:
+def typed(job: Job, source: Source, column: str, is_label: bool) -> str:
     """The SQL that reads a column. Only a text file's columns change type."""
     name = identifier(column)
     if source.types[column] != "VARCHAR":
@@ -127,28 +136,34 @@ def _varying(job: Job, key: str, rows: str, names: Sequence[str]) -> set[str]:
     if not names:
         return set()
     differs = ", ".join(f"min({name}) <> max({name})" for name in map(identifier, names))
-    per_id = f"SELECT {differs} FROM {rows} GROUP BY {key}"
+    per_id = filled("queries/loading/per_id", columns=differs, rows=rows, key=key)
     flags = job.con.execute(f"SELECT bool_or(COLUMNS(*)) FROM ({per_id})").fetchall()[0]
     return {name for name, flag in zip(names, flags, strict=True) if flag}
+
+
+def _is_single(column: str, kind: str) -> bool:
+    """Whether an id can have only one of these, as of a price or a vector, and unlike tags."""
+    if kind.startswith("VARCHAR"):
+        return kind == "VARCHAR" and bool(_PROSE.search(simplified(column)))
+    return kind.startswith(("FLOAT", "DOUBLE")) or not (
+        kind.endswith("[]") or _LABELS.search(simplified(column))
+    )
 
 
 def _merged(column: str, kind: str, varies: bool) -> str:
     name = identifier(column)
     if not varies:
         return f"max({name}) AS {name}"
+    if _is_single(column, kind):
+        return f"quantile_disc({name}, 0.5 ORDER BY {name} ASC) AS {name}"
     every = f"list({name}) FILTER ({name} IS NOT NULL)"
     every = f"flatten({every})" if kind.endswith("[]") else every
-    return f"list_sort(list_distinct({every})) AS {name}"
-
-
-def _same_ids(job: Job, key: str, relations: Sequence[str]) -> list[str]:
-    kind = ids.common_type(job.con, key, relations)
-    return [f"({ids.retyped(job.con, relation, {key: kind})})" for relation in relations]
+    return f"list_sort(list_distinct({every}), 'ASC') AS {name}"
 
 
 def _updated(job: Job, key: str, old: str, new: str) -> str:
     """Old and new rows together. Where both give a value, the new one counts."""
-    relations = _same_ids(job, key, [old, new])
+    relations = ids.with_one_type(job.con, key, [old, new])
     kinds = [column_types(job.con, relation) for relation in relations]
     lists = {name.lower() for each in kinds for name, kind in each.items() if kind.endswith("[]")}
     selects = []
@@ -163,7 +178,4 @@ def _updated(job: Job, key: str, old: str, new: str) -> str:
                 value = f"CASE WHEN {name} IS NOT NULL THEN [{name}] END"
             columns.append(f"{value} AS {name}")
         selects.append(f"SELECT {', '.join(columns)}, {batch} AS _recsql_batch FROM {relation}")
-    return (
-        "SELECT arg_max(COLUMNS(* EXCLUDE _recsql_batch), _recsql_batch) "
-        f"FROM ({' UNION ALL BY NAME '.join(selects)}) GROUP BY {key}"
-    )
+    return filled("queries/loading/newest_values", old=selects[0], new=selects[1], key=key)

@@ -11,9 +11,13 @@ from recsql.loading.grid import Cells
 from recsql.loading.job import Job, column_types
 from recsql.loading.names import listed
 from recsql.loading.sources import Source
-from recsql.loading.values import INTEGER, NUMERIC_TYPE, misfit
-from recsql.runtime.sqlfiles import identifier, literal, script
+from recsql.loading.values import INTEGER, NUMERIC_TYPE, Reading, misfit
+from recsql.runtime.sqlfiles import filled, identifier, literal
 from recsql.store.database import scalar
+
+_POINT = r"[.,]0+$"
+_POINTED = Reading(INTEGER.value.replace("@cell", f"regexp_replace(@cell, '{_POINT}', '')"))
+_WHOLE_FLOAT = Reading("CASE WHEN @cell = floor(@cell) THEN TRY_CAST(@cell AS BIGINT) END")
 
 
 def not_found(source: Source, meaning: str) -> InputError:
@@ -26,30 +30,76 @@ def not_found(source: Source, meaning: str) -> InputError:
     )
 
 
-def expression(job: Job, source: Source, column: str) -> str:
-    """The SQL that reads an id column. Text becomes BIGINT only if every id survives that."""
+def check_found(source: Source, found: dict[str, str]) -> None:
+    """A log needs items, and users or else orders, which are then all guests'."""
+    if not found.keys() & {"user_id", "order_id"}:
+        raise not_found(source, "user_id")
+    if "item_id" not in found:
+        raise not_found(source, "item_id")
+
+
+def expression(
+    job: Job, source: Source, column: str, role: str = "", absent: Sequence[str] | None = None
+) -> str:
+    """The SQL that reads an id column. It gives BIGINT only if no two ids become one by that.
+
+    With `absent`, a row may lack the id: it is blank there, or one of those words.
+    """
     name, kind = identifier(column), source.types[column]
     if kind.endswith("]") or kind.startswith(("STRUCT", "MAP")):
         raise InputError(f"{source.name}: column {column!r} holds several values, not one id")
-    if kind in ("FLOAT", "DOUBLE"):
-        return f"nullif({name}, 'nan')"
-    if source.cells is None:
-        return f"{name}::VARCHAR" if kind.startswith("ENUM") else name
-    _check_ends_in_data(source.cells, column)
-    if _are_plain_digits(source.cells.table[column]):
-        return f"{name}::BIGINT"
+    is_id = "true"
+    if absent:
+        is_word = f"lower({name}::VARCHAR) IN ({', '.join(map(literal, absent))})"
+        is_id = f"NOT {is_word}" if source.has(job, is_word) else is_id
+    if source.cells:
+        value, is_whole = _from_text(job, source, source.cells, column, is_id, absent is not None)
+    elif kind in ("FLOAT", "DOUBLE"):  # as pandas makes of whole numbers when one is missing
+        is_whole = not source.has(job, f"({_WHOLE_FLOAT.of(column)}) IS NULL AND isfinite({name})")
+        value = _WHOLE_FLOAT.of(column) if is_whole else f"nullif({name}, 'nan')"
+    else:
+        value, is_whole = f"{name}::VARCHAR" if kind.startswith("ENUM") else name, False
+    if is_whole and role in job.pointed_ids:
+        value = f"({value})::DOUBLE::{job.pointed_ids[role]}"
+    return value if is_id == "true" else f"CASE WHEN {is_id} THEN {value} END"
+
+
+def _from_text(
+    job: Job, source: Source, cells: Cells, column: str, is_id: str, may_lack: bool
+) -> tuple[str, bool]:
+    """The SQL that reads a text file's ids, and whether they are whole numbers."""
+    name = identifier(column)
+    _check_ends_in_data(cells, column)
+    if _are_plain_digits(cells.table[column]):
+        return f"{name}::BIGINT", True
     # Among whole numbers, a marker such as NULL is a missing id. Among words it is a word.
-    are_numbers = not source.has(job, misfit(column, INTEGER))
-    value = INTEGER.of(column) if are_numbers else name
-    if not job.options.skip_blank_ids and (
-        found := source.first(job, column, f"({value}) IS NULL")
-    ):
+    readings = [INTEGER, _POINTED] if _is_pointed(cells.table[column]) else [INTEGER]
+    fitting = (r for r in readings if not source.has(job, f"{is_id} AND {misfit(column, r)}"))
+    whole = next(fitting, None)
+    value = whole.of(column) if whole else name
+    if not (may_lack or job.options.skip_blank_ids):
+        check_present(job, source, column, f"({value}) IS NULL")
+    if not whole:
+        _check_text_ids(job, source, column)
+    return value, whole is not None
+
+
+def check_present(job: Job, source: Source, column: str, is_missing: str) -> None:
+    if source.has(job, is_missing) and (found := source.first(job, column, is_missing)):
         raise InputError(
             f"{found[0]}: column {column!r} has no id: correct it, or give skip_blank_ids=True"
         )
-    if not are_numbers:
-        _check_text_ids(job, source, column)
-    return value
+
+
+def _is_pointed(cells: pa.ChunkedArray) -> bool:
+    """Whether a program wrote ids as 7.0. A lone one among many is more likely an id of its own."""
+    pointed = cells.filter(pc.match_substring_regex(cells, _POINT))
+    return len(pointed) > len(cells) / 100 or pc.count_distinct(pointed).as_py() > 1
+
+
+def pointed_types(con: Connection, table: str) -> dict[str, str]:
+    """The types of those of user_id and item_id that are stored as 7.0, as format 1 did."""
+    return dict(con.execute(filled("queries/loading/pointed_ids", table=table)).fetchall())
 
 
 def _are_plain_digits(cells: pa.ChunkedArray) -> bool:
@@ -77,10 +127,7 @@ def _check_text_ids(job: Job, source: Source, column: str) -> None:
     is_header = " AND ".join(f"{identifier(name)}::VARCHAR = {literal(name)}" for name in names)
     if source.has(job, is_header) and (found := source.first(job, column, is_header)):
         raise InputError(f"{found[0]}: the header appears again: remove that line")
-    if not source.has(job, rf"NOT regexp_full_match({identifier(column)}, '\d+\.0')"):
-        job.notes.append(f"{source.name}: the ids in column {column!r} end in .0, and stay text")
-    rows = f"(SELECT {identifier(column)} AS id FROM {source.relation})"
-    query = script("queries/loading/similar_ids").replace("_new_ids", rows)
+    query = filled("queries/loading/similar_ids", id=identifier(column), source=source.relation)
     for one, other, count in job.con.execute(query).fetchall():
         job.notes.append(
             f"{source.name}: {one!a} and {other!a} in column {column!r} are kept as different ids"
@@ -97,15 +144,20 @@ def common_type(con: Connection, column: str, relations: Sequence[str]) -> str:
             return True
         are_numbers = NUMERIC_TYPE.fullmatch(kind) and NUMERIC_TYPE.fullmatch(wanted)
         via = kind if are_numbers else "VARCHAR"
-        back = f"TRY_CAST(TRY_CAST({column}::{via} AS {wanted}) AS {via})"
-        changed = f"FROM {relation} WHERE {back} IS DISTINCT FROM {column}::{via}"
-        return not scalar(con, f"SELECT EXISTS ({changed})")
+        parts = {"id": column, "rows": relation, "via": via, "wanted": wanted}
+        return scalar(con, filled("queries/loading/ids_fit", **parts))
 
     return next(
         wanted
         for wanted in (kinds[0], "BIGINT", "VARCHAR")
         if all(fits(*pair, wanted) for pair in zip(relations, kinds, strict=True))
     )
+
+
+def with_one_type(con: Connection, column: str, relations: Sequence[str]) -> list[str]:
+    """The relations, with their ids in a type that holds all of them."""
+    kind = common_type(con, column, relations)
+    return [f"({retyped(con, relation, {column: kind})})" for relation in relations]
 
 
 def cast(column: str, kind: str, wanted: str) -> str:

@@ -21,6 +21,7 @@ class Job:
     scratch: Path  # a folder for unpacked and decoded copies
     cleanup: ExitStack
     notes: list[str] = field(default_factory=list)
+    pointed_ids: dict[str, str] = field(default_factory=dict)  # the type of ids stored as 7.0
 
     def register(self, table: pa.Table) -> str:
         """A name by which SQL can read `table` until the load ends."""

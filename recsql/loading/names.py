@@ -9,43 +9,64 @@ ID_OF = {"users": "user_id", "items": "item_id"}
 
 _USERS = "user customer client member reviewer visitor reader buyer account person profile"
 _ITEMS = "item movie product book film article place song track game anime business recipe video"
+_ORDERS = "order invoice basket transaction receipt cart bill purchase sale"
 _TIMES = (
     "ratedat timestamp datetime date time ts createdat ratedon unixreviewtime unixtime ratingdate "
     "reviewdate eventtime purchasedat boughtat orderedat clickedat viewedat orderdate purchasedate "
-    "invoicedate updatedat reviewedat"
+    "invoicedate transactiondate transactiontime eventdate ordertime datecreated placedat playedat "
+    "watchedat saledate reviewedat updatedat"
 )
+_ID_ENDINGS = ("id", "key", "no", "number", "code", "")
 
 
-def _id_names(things: str, others: str) -> list[str]:
-    suffixes = ("id", "key", "no", "number", "code", "")
-    return [
-        *(thing + suffix for suffix in suffixes for thing in things.split()),
-        *others.split(),
-        *(thing + "name" for thing in things.split()),
-    ]
+def _joined(things: str, endings: Sequence[str]) -> list[str]:
+    return [thing + ending for ending in endings for thing in things.split()]
 
 
 # Likeliest first, in lower case and without punctuation.
 _USUAL_NAMES = {
-    "user_id": _id_names(_USERS, "uid custid"),
-    "item_id": _id_names(_ITEMS, "iid isbn asin parentasin sku stockcode artistid artist"),
-    "rating": ["rating", "ratings", "stars", "score", "overall", "rate", "grade", "vote", "liked"],
-    "rated_at": _TIMES.split(),
-    "title": [
-        "title",
-        *(thing + word for word in ("title", "name") for thing in _ITEMS.split()),
-        "name",
+    "user_id": [
+        "customeruniqueid",
+        *_joined(_USERS, _ID_ENDINGS),
+        *_joined("uid custid email customeremail useremail", [""]),
+        *_joined(_USERS, ["name"]),
     ],
+    "item_id": [
+        *_joined(_ITEMS, _ID_ENDINGS),
+        *_joined("iid isbn asin parentasin sku lineitemsku productsku stockcode", [""]),
+        *_joined("artistid artist variantid", [""]),
+        *_joined(f"{_ITEMS} lineitem", ["name"]),
+    ],
+    "rating": [
+        *_joined("rating ratings stars overall", [""]),
+        *_joined("user my your customer review star", ["rating", "stars", "score"]),
+    ],
+    "rated_at": _TIMES.split(),
+    "sequence": _joined("sequence seq step sequenceno sequencenumber seqno visitnumber", [""]),
+    "order_id": _joined(_ORDERS, ["id", "no", "number", "num", "nr", "ref", "key", "code", ""]),
+    "quantity": _joined(
+        "quantity qty units plays playcount listens listencount count clicks views purchases "
+        "minutes minuteswatched minutesplayed watchtime playtime hoursplayed msplayed weight",
+        [""],
+    ),
+    "event": [
+        *_joined("event action behavior behaviour interaction activity", ["type", "", "name"]),
+        *_joined("feedback reaction thumbs thumb thumbsup like isliked votedup recommended", [""]),
+        *_joined("clicked isclick purchased bought disliked thumbsdown", [""]),
+    ],
+    "title": ["title", *_joined(f"{_ITEMS} lineitem", ["title", "name"]), "name"],
 }
 # Failing those, a last word that gives the column away, as in Book-Rating.
 _USUAL_ENDINGS = {
-    "rating": re.compile(r"(?<!avg)(?<!average)(?<!mean)(rating|stars|score)$"),
+    "rating": re.compile(r"^(?!.*(avg|average|mean|num|total|imdb|^age|content)).*(rating|stars)$"),
     "rated_at": re.compile(r"timestamp$"),
+    "quantity": re.compile(r"^(?!.*(stock|inventory|refund|return|total)).*(quantity|qty)"),
 }
 
 
 def simplified(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
+    """A name without its case, its punctuation, or a type such as the one in `rating:float`."""
+    return re.sub(r":(token|float)(_seq)?$|[\W_]", "", name.casefold())
 
 
 def listed(names: Iterable[str]) -> str:
@@ -68,19 +89,23 @@ class ColumnNames:
 
     def find(self, meaning: str, names: Sequence[str], first: Sequence[str] = ()) -> str | None:
         """The column of `names` with this meaning. `first` are tried before the usual names."""
-        if meaning in self.chosen:
-            if not self.chosen[meaning]:
-                return None
-            if match := _named(self.chosen[meaning], names):
-                return match
+        return self.given(meaning, names) or next(iter(self.usual(meaning, names, first)), None)
+
+    def given(self, meaning: str, names: Sequence[str]) -> str | None:
+        """The column of `names` that the user named for this meaning."""
+        return _named(self.chosen.get(meaning), names)
+
+    def usual(self, meaning: str, names: Sequence[str], first: Sequence[str] = ()) -> list[str]:
+        """The columns whose names suggest this meaning, likeliest first."""
+        if not self.chosen.get(meaning, True):
+            return []
         taken = {_named(name, names) for name in self.chosen.values()}
         free = {simplified(name): name for name in reversed(names) if name not in taken}
-        for usual in (*map(simplified, first), *_USUAL_NAMES[meaning]):
-            if usual in free:
-                return free[usual]
+        usual = dict.fromkeys([*map(simplified, first), *_USUAL_NAMES[meaning]])
         ending = _USUAL_ENDINGS.get(meaning)
-        matches = [name for key, name in free.items() if ending and ending.search(key)]
-        return matches[0] if len(matches) == 1 else None
+        return [free[key] for key in usual if key in free] or [
+            name for key, name in reversed(free.items()) if ending and ending.search(key)
+        ]
 
     def find_id(self, role: str, names: Sequence[str], in_ratings: str | None = None) -> str | None:
         """The id column of a table of users or items. `in_ratings` is its name in the ratings."""
@@ -90,7 +115,8 @@ class ColumnNames:
     def is_header(self, role: str, cells: Sequence[str]) -> bool:
         if role in ID_OF:
             return self.find_id(role, cells) is not None
-        return all(self.find(meaning, cells) for meaning in ID_OF.values())
+        who = (self.find(meaning, cells, ["session_id"]) for meaning in ("user_id", "order_id"))
+        return any(who) and self.find("item_id", cells) is not None
 
     def saw(self, names: Iterable[str]) -> None:
         self._seen.update(dict.fromkeys(names))

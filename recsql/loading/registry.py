@@ -9,14 +9,15 @@ from recsql.errors import InputError
 from recsql.loading import ids
 from recsql.loading.job import column_types
 from recsql.loading.names import ID_OF
-from recsql.runtime.sqlfiles import identifier, script
+from recsql.runtime.sqlfiles import filled, identifier, script
 from recsql.store.database import has_table, scalar
 from recsql.store.event_views import create_rating_rows
 
 LOG = "recsql.rating_log"
+TITLES = "recsql.log_titles"
 ATTRIBUTE_TABLES = {"users": "recsql.user_rows", "items": "recsql.item_rows"}
 ROLES_WITH_USERS = ("ratings", "users")
-_NOT_ERASED = "WHERE user_id::VARCHAR NOT IN (SELECT user_id FROM recsql.erased_users)"
+_NOT_ERASED = "user_id::VARCHAR NOT IN (SELECT user_id FROM recsql.erased_users)"
 
 
 @dataclass(frozen=True)
@@ -32,24 +33,9 @@ class Stored:
     zero: str | None = None
 
 
-def usable(has_rating: bool) -> str:
-    """The condition that a row counts as a rating."""
-    has_ids = "user_id IS NOT NULL AND item_id IS NOT NULL"
-    return f"{has_ids} AND isfinite(rating)" if has_rating else has_ids
-
-
-def log_query(columns: dict[str, str]) -> str:
-    rating = "rating" if "rating" in columns else "NULL::DOUBLE"
-    rated_at = "rated_at" if "rated_at" in columns else "NULL::TIMESTAMP"
-    return (
-        f"SELECT user_id, item_id, {rating} AS rating, {rated_at} AS rated_at "
-        f"FROM {LOG} WHERE {usable('rating' in columns)}"
-    )
-
-
 def _unloaded_log() -> Stored:
     columns = {name: name for name in ("user_id", "item_id", "rating")}
-    return Stored("ratings", LOG, False, LOG, log_query(columns), columns)
+    return Stored("ratings", LOG, False, LOG, script("queries/loading/unloaded_log"), columns)
 
 
 def read(con: Connection) -> dict[str, Stored]:
@@ -76,18 +62,31 @@ def write(con: Connection, stored: dict[str, Stored]) -> None:
         holders = [f"({stored[name].query})" for name in ("ratings", role) if name in stored]
         kinds[key] = ids.common_type(con, key, holders or [LOG])
         rows = f"({stored[role].query})" if role in stored else f"(SELECT NULL AS {key} LIMIT 0)"
+        if role == "items" and role not in stored and has_titles(con):
+            rows = TITLES
         _view(con, role, ids.retyped(con, rows, {key: kinds[key]}))
     if not ratings.in_place:
         retype_table(con, LOG, kinds)
         con.execute(script("queries/loading/describe_rating_log"))
     create_rating_rows(con, ids.retyped(con, f"({ratings.query})", kinds))
-    con.execute("DROP TABLE IF EXISTS recsql.log_settings")
-    con.execute(script("queries/store/plain_log_settings"))
+    _view(con, "item_titles", _titles(con, stored.get("items"), kinds["item_id"]))
 
-    title = stored["items"].columns.get("title") if "items" in stored else None
-    text = f"{identifier(title) if title else 'NULL'}::VARCHAR"
-    titles = f"SELECT item_id, {text} AS title FROM recsql.items WHERE {text} IS NOT NULL"
-    _view(con, "item_titles", titles)
+
+def has_titles(con: Connection) -> bool:
+    """Whether the log describes its items, as an export of order lines does."""
+    return has_table(con, "log_titles")
+
+
+def _titles(con: Connection, items: Stored | None, id_type: str) -> str:
+    """The titles of the loaded items, and for other items those in the log."""
+    title = items.columns.get("title") if items else None
+    own = filled("queries/loading/item_titles", title=identifier(title) if title else "NULL")
+    if not has_titles(con):
+        return own
+    logged = ids.retyped(con, TITLES, {"item_id": id_type})
+    if not title:
+        return logged
+    return filled("queries/loading/titles_or_else", first=f"({own})", second=f"({logged})")
 
 
 def skipping_erased_users(con: Connection, stored: dict[str, Stored]) -> dict[str, Stored]:
@@ -95,7 +94,7 @@ def skipping_erased_users(con: Connection, stored: dict[str, Stored]) -> dict[st
     if not has_table(con, "erased_users"):
         return {}
     return {
-        role: replace(source, query=f"SELECT * FROM ({source.query}) {_NOT_ERASED}")
+        role: replace(source, query=f"FROM ({source.query}) WHERE user_id IS NULL OR {_NOT_ERASED}")
         for role, source in stored.items()
         if role in ROLES_WITH_USERS and not source.query.endswith(_NOT_ERASED)
     }

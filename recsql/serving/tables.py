@@ -17,7 +17,7 @@ from recsql.serving.calls import to_frame
 from recsql.serving.ids import ID_COLUMNS, as_text, is_many, is_table, read_ids
 from recsql.store.database import registered, scalar
 lazy from recsql.loading import LoadOptions, ids
-lazy from recsql.loading.attributes import _typed as typed
+lazy from recsql.loading.attributes import typed
 lazy from recsql.loading.job import Job
 lazy from recsql.loading.names import ColumnNames, listed
 lazy from recsql.loading.sources import Source, open_sources

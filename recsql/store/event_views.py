@@ -5,8 +5,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.runtime.sqlfiles import literal, script
-from recsql.runtime.templates import filled
+from recsql.runtime.sqlfiles import filled, literal, script
 
 _WHERE_ABSENT = {
     "rating": "NULL::DOUBLE",
@@ -17,7 +16,7 @@ _WHERE_ABSENT = {
     "quantity": "NULL::DOUBLE",
     "event": "NULL::VARCHAR",
 }
-_STEPS = {"time": "epoch(rated_at)", "sequence": "sequence::DOUBLE", None: "NULL::DOUBLE"}
+STEPS = {"time": "epoch(rated_at)", "sequence": "sequence::DOUBLE", None: "NULL::DOUBLE"}
 IN_UTC = "make_timestamp(epoch_us({}))"  # a plain cast would give the caller's local time
 
 
@@ -36,23 +35,25 @@ def create_rating_rows(con: Connection, rows: str) -> None:
 def create_event_views(con: Connection) -> None:
     """Make `recsql.events` and `recsql.ratings` from `rating_rows` and `log_settings` alone."""
     [settings] = con.sql("FROM recsql.log_settings").to_arrow_table().to_pylist()
-    parts = {"step": _STEPS[settings["clock"]], "kind": _kind(settings)}
+    parts = {"step": STEPS[settings["clock"]], "kind": _kind(settings)}
     if settings["has_quantity"] or settings["returned"]:
-        is_return = "quantity < 0"
-        if settings["returned"]:
-            is_return += f" OR {is_among(settings['returned'])}"
+        returns = is_return(settings["returned"])
         # A rating with no quantity is a review, so no return can be of it.
         units = (
-            f"CASE WHEN {is_return} THEN -coalesce(abs(quantity), 1) WHEN {parts['kind']} = 1 "
+            f"CASE WHEN {returns} THEN -coalesce(abs(quantity), 1) WHEN {parts['kind']} = 1 "
             "THEN coalesce(quantity, (rating IS NULL)::DOUBLE) ELSE 0 END"
         )
-        con.execute(filled("views/events_less_returns", is_return=is_return, units=units, **parts))
+        con.execute(filled("views/events_less_returns", is_return=returns, units=units, **parts))
     else:
         con.execute(filled("views/events", **parts))
     con.execute(script("views/ratings"))
 
 
-def is_among(events: Sequence[str]) -> str:
+def is_return(events: Sequence[str]) -> str:
+    return f"quantity < 0 OR {_is_among(events)}" if events else "quantity < 0"
+
+
+def _is_among(events: Sequence[str]) -> str:
     """The condition that a row's event is one of these. One constant plans sooner than a list."""
     return f"contains({literal('\t'.join(['', *events, '']))}, '\t' || lower(event) || '\t')"
 
@@ -60,8 +61,8 @@ def is_among(events: Sequence[str]) -> str:
 def _kind(settings: dict[str, Any]) -> str:
     if not (settings["goal"] or settings["negative"]):
         return "1::TINYINT"
-    goal = is_among(settings["goal"]) if settings["goal"] else "true"
+    goal = _is_among(settings["goal"]) if settings["goal"] else "true"
     return (
         "CASE WHEN rating IS NOT NULL OR event IS NULL THEN 1 "
-        f"WHEN {is_among(settings['negative'])} THEN -1 WHEN {goal} THEN 1 ELSE 0 END::TINYINT"
+        f"WHEN {_is_among(settings['negative'])} THEN -1 WHEN {goal} THEN 1 ELSE 0 END::TINYINT"
     )

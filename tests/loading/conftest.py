@@ -2,13 +2,19 @@ import duckdb
 import pytest
 
 from recsql.store import schema
+from recsql.store.event_views import create_event_views
 
 
 @pytest.fixture(scope="module")
 def sources_only():
     """Skip installing the serving macros, which takes longer than reading a small file."""
+
+    def install(con):
+        schema.install_tables(con)
+        create_event_views(con)
+
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(schema, "install", lambda con: None)
+        patch.setattr(schema, "install", install)
         yield
 
 

@@ -8,6 +8,8 @@ from recsql.errors import InputError
 from recsql.loading import load
 from tests.loading.reading import rows, table, types
 
+pytestmark = pytest.mark.usefixtures("sources_only")
+
 
 @pytest.mark.parametrize(
     ("name", "cells", "expected"),

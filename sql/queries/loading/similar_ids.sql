@@ -1,8 +1,8 @@
--- Whether some of _new_ids(id) differ only in case, a final full stop or ".0", or how accents are
+-- Whether some ids differ only in case, a final full stop or ".0", or how accents are
 -- stored. No row if none do; otherwise one such pair, and the number of such groups.
 WITH groups AS (
     SELECT min(id) AS one, max(id) AS other
-    FROM (SELECT DISTINCT id FROM _new_ids)
+    FROM (SELECT DISTINCT @id AS id FROM @source)
     GROUP BY regexp_replace(lower(nfc_normalize(id)), '\.0?$', '')
     HAVING count(*) > 1
 )

@@ -1,12 +1,15 @@
 -- One row of counts for the load report.
-WITH rated_users AS (SELECT DISTINCT user_id FROM recsql.rating_rows),
+WITH rated_users AS (SELECT DISTINCT user_id FROM recsql.rating_rows WHERE user_id IS NOT NULL),
 
 rated_items AS (SELECT DISTINCT item_id FROM recsql.rating_rows)
 
 SELECT
-    count(*) AS all_rows,
-    min(rating) AS low,
-    max(rating) AS high,
+    count(*) AS "rows",
+    count(*) - count(rating) AS unrated,
+    count(*) - count(@step) AS undated,
+    count(*) - count(user_id) AS guests,
+    count(*) FILTER (@is_return) AS "returns",
+    (SELECT count(DISTINCT order_id) FROM recsql.rating_rows WHERE order_id IS NOT NULL) AS orders,
     min(rated_at)::DATE::VARCHAR AS first_day,
     max(rated_at)::DATE::VARCHAR AS last_day,
     (SELECT count(*) FROM rated_users) AS users,

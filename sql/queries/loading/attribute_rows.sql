@@ -1,0 +1,1 @@
+FROM (SELECT @columns FROM @source) WHERE @key IS NOT NULL

@@ -1,0 +1,1 @@
+SELECT EXISTS (FROM @rows WHERE rating <> 1 AND isfinite(rating));

@@ -1,0 +1,1 @@
+SELECT @columns FROM @rows GROUP BY @key
