@@ -13,7 +13,7 @@ import duckdb
 import pyarrow as pa
 
 from recsql.errors import InputError
-from recsql.loading import decoding, grid
+from recsql.loading import decoding, grid, shapes
 from recsql.loading.files import File
 from recsql.loading.grid import Cells, Layout, Row
 from recsql.loading.job import Job
@@ -44,6 +44,9 @@ def read(job: Job, file: File, role: str) -> Cells:
 
 def _read_as(job: Job, file: File, role: str, dialect: _Dialect) -> Cells:
     rows = partial(_rows, file, dialect)
+    sheet = shapes.Sheet(file.name, rows, dialect.separator)
+    if role == "ratings" and (cells := shapes.as_long(job, sheet)):
+        return cells
     head = list(islice(grid.filled(rows()), grid.HEAD_ROWS))
     layout = grid.find_layout(file.name, head, role, job.columns, job.options.header)
     table = grid.to_table(file.name, head, layout)
@@ -66,6 +69,7 @@ def _separator(job: Job, head: list[str], role: str) -> str:
         return max(widths, key=widths.__getitem__)
     # The sniffer knows single characters only, and is misled by titles and quoted text.
     lines = [re.sub(r'"[^"]*"', "x", line.strip()) for line in head if line.strip()]
+    lines = [line for line in lines if not line.startswith(grid.COMMENT_MARKS)] or lines
     sample = "\n".join(lines[len(lines) // 2 :]).replace("::", "\x1f").replace("'", "")
     sniffer = csv.Sniffer()
     sniffer.preferred = ["\x1f", *_SEPARATORS[1:-1]]

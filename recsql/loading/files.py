@@ -8,7 +8,8 @@ import os
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from compression import zstd
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BufferedIOBase, BufferedReader
@@ -25,11 +26,12 @@ _MEMORY_PER_BYTE = 3
 _CHUNK = 2**22
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], BufferedIOBase]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh9": bz2.open,
+    **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
+    b"\x28\xb5\x2f\xfd": zstd.open,
     b"\xfd7zXZ": lzma.open,
 }
 # zipfile raises RuntimeError for a member that needs a password.
-_UNPACKING_ERRORS = (RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_UNPACKING_ERRORS = (RuntimeError, zlib.error, zstd.ZstdError, lzma.LZMAError, zipfile.BadZipFile)
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ def find(location: str, role: str, scratch: Path) -> list[File]:
     if is_bundle(path):
         return from_bundle(path, role, scratch) or _all_of_bundle(path, role, scratch)
     matches = [str(path)] if path.exists() else glob.glob(str(path), recursive=True)  # noqa: PTH207
+    # Only what a wildcard matched can be left out: a folder that the pattern names is wanted.
+    matches = [m for m in matches if not _is_unfinished(set(Path(m).parts) - set(path.parts))]
     files = [_plain(m, Path(m), scratch) for m in sorted(matches) if not Path(m).is_dir()]
     if not files:
         raise InputError(f"{role}: there is no file, table or view named {location!r}")
@@ -69,9 +73,10 @@ def from_bundle(bundle: Path, role: str, scratch: Path) -> list[File]:
 
 
 def _all_of_bundle(bundle: Path, role: str, scratch: Path) -> list[File]:
-    """A lone file, or the parts of one Parquet table."""
+    """A lone file, or the parts of one table."""
     members = _members(bundle)
-    if len(members) != 1 and {member.suffix for member in members.values()} != {".parquet"}:
+    are_parts = all(m.suffix == ".parquet" or m.name.startswith("part-") for m in members.values())
+    if not members or (len(members) > 1 and not are_parts):
         raise InputError(
             f"{bundle} has no file named like {role}.csv: name a file, or a pattern such as *.csv"
         )
@@ -82,13 +87,22 @@ def _members(bundle: Path) -> dict[str, Path | zipfile.Path]:
     with readable(str(bundle)):
         root = bundle if bundle.is_dir() else zipfile.Path(bundle)
         paths = {os.path.relpath(str(path), str(root)): path for path in root.glob("**")}
-    return {n: p for n, p in sorted(paths.items()) if p.is_file() and p.name[0] not in "._"}
+    return {
+        name: path
+        for name, path in sorted(paths.items())
+        if path.is_file() and path.name[0] != "_" and not _is_unfinished(Path(name).parts)
+    }
+
+
+def _is_unfinished(parts: Iterable[str]) -> bool:
+    """Spark and Hadoop write parts under _temporary or a hidden folder, and move them when done."""
+    return any(part.startswith((".", "_temporary", "_SUCCESS")) for part in parts)
 
 
 def _plain(name: str, path: Path | zipfile.Path, scratch: Path) -> File:
     """The file as bytes that can be read twice: unpacked if packed, and saved if a pipe."""
     with readable(name), cast(BufferedReader, path.open("rb")) as stream:
-        start = stream.peek(8)
+        start = stream.peek(16)
         unpack = next((how for mark, how in _UNPACKERS.items() if start.startswith(mark)), None)
         if not unpack and isinstance(path, Path) and path.is_file():
             return File(name, path)

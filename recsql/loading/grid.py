@@ -67,20 +67,29 @@ def filled(rows: Iterable[Row]) -> Iterator[Row]:
     return (row for row in rows if any(cell.strip(PADDING) for cell in row.cells))
 
 
+def _is_remark(row: Row, head: Sequence[Row]) -> bool:
+    """A row that starts like a comment, and fits the table neither as a header nor as data."""
+    if not row.filled[0].startswith(COMMENT_MARKS):
+        return False
+    widths = [len(r.cells) for r in head if not r.filled[0].startswith(COMMENT_MARKS)]
+    return bool(widths) and len(row.cells) not in widths and len(row.filled) not in widths
+
+
 def known_header(head: Sequence[Row], role: str, columns: ColumnNames) -> Row | None:
     """The widest row that names the ids and has no data above it."""
     # Two id names make a header even under a full row of group names. One, such as "book" beside
     # a number or under a full row, could be a value.
     is_ratings = role == "ratings"
     found = []
-    for index, row in enumerate(head):
-        cells = row.filled
-        if not columns.is_header(role, cells[:1] if row.has_number and not is_ratings else cells):
+    above: list[tuple[int, bool]] = []  # each row's width, and whether it has a number
+    for row in head:
+        cells, has_number = row.filled, row.has_number
+        rivals = [is_data for width, is_data in above if width >= len(cells)]
+        if not row.is_comment:
+            above.append((len(cells), has_number))
+        if len(rivals) > is_ratings or any(rivals) or _is_remark(row, head):
             continue
-        rivals = [r for r in head[:index] if len(r.filled) >= len(cells) and not r.is_comment]
-        if len(rivals) <= (1 if is_ratings else 0) and not any(
-            rival.has_number for rival in rivals
-        ):
+        if columns.is_header(role, cells[:1] if has_number and not is_ratings else cells):
             found.append(row)
     return max(found, key=lambda row: len(row.filled), default=None)
 
@@ -94,7 +103,7 @@ def find_layout(
     first = None if header is False else known_header(head, role, columns)
     has_header = first is not None
     if first is None:
-        first = next((row for row in head if not row.is_title), head[0])
+        first = next((row for row in head if not (row.is_title or _is_remark(row, head))), head[0])
         has_header = not first.has_number if header is None else header
     skipped = head.index(first)
     if has_header:

@@ -14,7 +14,7 @@ _COLUMNS = {
     "users.dat": "user_id gender age occupation zip_code",
     "movies.dat": "item_id title genres",
 }
-_EXTENSION = r"\.(csv|tsv|txt|dat|parquet|jsonl|ndjson|json|xlsx)(\.gz)?"
+_EXTENSION = r"\.(csv|tsv|txt|dat|parquet|jsonl|ndjson|json|xlsx)(\.(gz|bz2|xz|zst))?"
 _FILES = {
     "ratings": rf"u\.data|(ratings?|bx-book-ratings|rating_final){_EXTENSION}",
     "users": rf"u\.user|(users|bx-users|userprofile|usercuisine|userpayment){_EXTENSION}",
@@ -24,7 +24,7 @@ _FILES = {
 
 def column_names(file_name: str, width: int) -> list[str] | None:
     """The columns of a MovieLens file, which has no header."""
-    names = _COLUMNS.get(file_name.lower().removesuffix(".gz"), "").split()
+    names = _COLUMNS.get(re.sub(r"\.(gz|bz2|xz|zst)$", "", file_name.lower()), "").split()
     return names if len(names) == width else None
 
 

@@ -22,23 +22,15 @@ from recsql.runtime.parsing import (  # noqa: F401
 from recsql.runtime.sqlfiles import filled, identifier, literal
 
 NUMERIC_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
-_MISSING_TEXT = ["", "?", "NULL", "null", "\\N", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>"]
-# These could be words or codes, so they mean "missing" only among numbers and dates.
-_MISSING_VALUE = [
-    *_MISSING_TEXT,
-    *("NA", "na", "None", "none", "NaT", "-", "--", ".", "unknown", "Unknown"),
-    *("inf", "-inf", "Inf", "-Inf", "Infinity", "-Infinity"),
-    *("#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"),
-]
 
 
-def is_present(column: str, markers: Sequence[str] = _MISSING_VALUE) -> str:
+def is_present(column: str, markers: Sequence[str] = parsing.MISSING_VALUES) -> str:
     return f"{identifier(column)}::VARCHAR NOT IN ({', '.join(map(literal, markers))})"
 
 
 def as_text(column: str) -> str:
     """Text with NULL for its missing markers, and one spelling of accents and spaces."""
-    return parsing.reading("text", missing=parsing.text_list(_MISSING_TEXT)).of(column)
+    return parsing.reading("text", missing=parsing.text_list(parsing.MISSING_TEXT)).of(column)
 
 
 def misfit(column: str, reading: Reading) -> str:

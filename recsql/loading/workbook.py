@@ -3,10 +3,10 @@
 import zipfile
 from datetime import date
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from recsql.errors import InputError
-from recsql.loading import files, grid
+from recsql.loading import files, grid, shapes
 from recsql.loading.files import File
 from recsql.loading.grid import Cells, Row
 from recsql.loading.job import Job
@@ -26,6 +26,8 @@ def read(job: Job, file: File, role: str) -> Cells:
         raise InputError(f"cannot read {file.name} as a workbook: {error}") from error
     if len(book.sheet_names) > 1:
         job.notes.append(f"{file.name}: read the {role} from sheet {sheet!r}")
+    if role == "ratings" and (cells := shapes.as_long(job, shapes.Sheet(file.name, lambda: rows))):
+        return cells
     head = rows[: grid.HEAD_ROWS]
     layout = grid.find_layout(file.name, head, role, job.columns, job.options.header)
     table = grid.to_table(file.name, rows, layout)
@@ -33,8 +35,16 @@ def read(job: Job, file: File, role: str) -> Cells:
 
 
 def _sheet_name(job: Job, book: CalamineWorkbook, name: str, role: str) -> str:
-    """The sheet asked for or named after the role; failing that, the only one with the table."""
+    """The sheet asked for or named after the role; failing that, the only one with the table.
+
+    A hidden sheet is read only when asked for.
+    """
     names, wanted = book.sheet_names, job.options.sheet
+    if not wanted:
+        shown = (
+            sheet for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
+        )
+        names = [sheet.name for sheet in shown] or names
     if len(names) == 1:
         return names[0]
     matches = [sheet for sheet in names if simplified(sheet) == simplified(wanted or role)]

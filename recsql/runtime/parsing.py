@@ -10,9 +10,18 @@ from dataclasses import dataclass
 
 from recsql.runtime.sqlfiles import filled, identifier, literal
 
+MISSING_TEXT = ["", "?", "NULL", "null", "\\N", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>"]
+# These could be words or codes, so they mean "missing" only among numbers and dates.
+MISSING_VALUES = [
+    *MISSING_TEXT,
+    *("NA", "na", "None", "none", "NaT", "-", "--", ".", "unknown", "Unknown"),
+    *("inf", "-inf", "Inf", "-Inf", "Infinity", "-Infinity"),
+    *("#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"),
+]
 _CELL = "@cell"
 _GROUP_MARKS = " \xa0\u202f'\u2019"
 _TIMES = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", ", %H:%M", ", %H:%M:%S"]
+_TIMES += [", %I:%M %p", ", %I:%M:%S %p", " %H:%M:%S.%f"]
 _WITH_UNIT = re.compile(r"([$€£¥] ?|)[-+]?\d[\d.,]*( ?[%$€£¥]| [a-zA-Z]{1,4}|)")
 
 
@@ -34,10 +43,15 @@ def text_list(texts: Iterable[str]) -> str:
     return f"[{', '.join(map(literal, texts))}]"
 
 
+def inline(name: str, /, **parts: str) -> str:
+    """sql/queries/<name>.sql filled in, on one line and with no comment, to stand inside SQL."""
+    statement = re.sub(r"\A(--.*\n)+", "", filled(f"queries/{name}", **parts)).removesuffix(";")
+    return re.sub(r"""('[^']*'|"[^"]*")|\n *""", lambda quoted: quoted[1] or " ", statement)
+
+
 def reading(name: str, choice: tuple[str, str] | None = None, /, **parts: str) -> Reading:
-    """The value that sql/queries/runtime/parsing/<name>.sql selects, on one line."""
-    value = filled(f"queries/runtime/parsing/{name}", cell=_CELL, **parts).partition("\nSELECT ")[2]
-    return Reading(re.sub(r"\n *", " ", value).removesuffix(";"), choice)
+    query = inline(f"runtime/parsing/{name}", cell=_CELL, **parts)
+    return Reading(query.removeprefix("SELECT "), choice)
 
 
 def _number(setting: str, mark: str, group: str) -> Reading:
@@ -66,6 +80,7 @@ DATES = [
     _date(_IN_FIGURES, "%m/%d/%Y", "%m-%d-%Y", setting="month-first"),
     _date(r"\d\d?[ -][A-Za-z]{3,9}[ -]\d\d.*", "%d-%b-%Y", "%d %b %Y", "%d %B %Y"),
     _date(r"[A-Za-z]{3,9} \d\d?, \d\d.*", "%b %d, %Y", "%B %d, %Y"),
+    _date(r"\d{4}[/.-]\d\d?[/.-]\d.*", "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d"),
 ]
 UNIX_TIME = reading("unix_time")
 SPREADSHEET_DAYS = reading("spreadsheet_days")

@@ -1,11 +1,14 @@
-"""The table of file forms in docs/loading.md: the same rows, or a message that names the cause."""
+"""The table of file forms in docs/files.md: the same rows, or a message that names the cause."""
 
 import bz2
 import gzip
 import io
 import json
 import lzma
+import sqlite3
 import zipfile
+from compression import zstd
+from contextlib import closing
 
 import openpyxl
 import pytest
@@ -38,10 +41,12 @@ def records(text):
     return [dict(zip(header, [*cells[:2], float(cells[2])], strict=True)) for cells in lines]
 
 
-def workbook(text, above=(), other_sheet=None):
+def workbook(text, above=(), other_sheet=None, state="visible"):
     book = openpyxl.Workbook()
     if other_sheet:
         book.create_sheet("Notes", 0).append(other_sheet)
+        book.active = 1
+        book["Notes"].sheet_state = state
     for row in [*above, HEADER.strip().split(","), *(list(r.values()) for r in records(text))]:
         book["Sheet"].append(row)
     book.save(saved := io.BytesIO())
@@ -62,6 +67,10 @@ FORMS = {
     "no header, spaces": lambda t: no_header(t).replace(",", " "),
     "no header, decimal commas": lambda t: no_header(t).replace(",", ";").replace(".", ","),
     "no header, comments": lambda t: "# made on 1 May, 2024\nRatings\n" + no_header(t),
+    "no header, comments with commas": lambda t: (
+        "# May, June\n# user, item, rating, time\n" + no_header(t).replace(",", "\t")
+    ),
+    "no header, terse comments": lambda t: "#export\n#v2,2024\n" + no_header(t),
     "all quoted": quoted(","),
     "padded quotes": quoted(" , "),
     "padded": lambda t: t.replace(",", " ,\xa0"),
@@ -87,12 +96,15 @@ FORMS = {
     "windows-1252": lambda t: t.encode("cp1252"),
     "gzip": lambda t: gzip.compress(t.encode()),
     "bzip2": lambda t: bz2.compress(t.encode()),
+    "bzip2 at level 1": lambda t: bz2.compress(t.encode(), 1),
+    "zstd": lambda t: zstd.compress(t.encode()),
     "xz": lambda t: lzma.compress(t.encode()),
     "json lines": lambda t: "\n".join(map(json.dumps, records(t))),
     "json array": lambda t: json.dumps(records(t)),
     "xlsx": workbook,
     "xlsx with a title": lambda t: workbook(t, above=[[], ["Ratings"], []]),
     "xlsx with another sheet": lambda t: workbook(t, other_sheet=["Read me"]),
+    "xlsx with a hidden sheet": lambda t: workbook(t, (), ["user", "item", "stars", "x"], "hidden"),
 }
 
 
@@ -189,6 +201,23 @@ def test_other_scripts_need_their_encoding(con, write, name, encoding):
         load(con, path)
     load(con, path, encoding=encoding)
     assert rows(con) == [(name, 1, 5)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_no_break_space_inside_an_id_is_kept(con, write, encoding):
+    ratings = write(f"{HEADER}a\xa0b,1\xa0000,5\na b,1000,4\n".encode(encoding))
+    load(con, ratings, items=write("id,title\n1\xa0000,Up\n1000,Heat\n".encode(encoding), "i.csv"))
+    found = con.execute(
+        "SELECT user_id, item_id, title FROM recsql.rating_rows NATURAL JOIN recsql.items"
+    )
+    assert sorted(found.fetchall()) == [("a b", "1000", "Heat"), ("a\xa0b", "1\xa0000", "Up")]
+
+
+def test_a_sqlite_file_is_named_for_what_it_is(con, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "shop.db")) as other:
+        other.execute("CREATE TABLE ratings (user, item)")
+    with pytest.raises(InputError, match=r"shop\.db is a SQLite database: export"):
+        load(con, tmp_path / "shop.db")
 
 
 def zipped(content):

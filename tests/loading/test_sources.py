@@ -27,9 +27,10 @@ CSV = "user,item,rating\n007,1,3.5\n7,2,4\n"
         pl.LazyFrame(DATA).cast({"user": pl.Categorical}),
         pd.DataFrame(DATA),
         pd.DataFrame(DATA).astype({"user": "category"}).set_index("user"),
+        pd.DataFrame(DATA).astype({"rating": pd.SparseDtype(float)}),
         pa.table(DATA),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_frames(con, frame):
     load(con, frame)
@@ -50,6 +51,28 @@ def test_parquet_keeps_its_types(con, tmp_path):
     load(con, path, items=pl.DataFrame({"id": [2]}))
     assert rows(con) == [(UUID(int=1), 2, 3.3)]
     assert types(con, "items") == {"item_id": "SMALLINT"}
+
+
+@pytest.mark.parametrize("as_parquet", [False, True])
+@pytest.mark.parametrize("unit", ["D", "M", "Q"])
+def test_periods_and_half_floats(con, tmp_path, unit, as_parquet):
+    frame = pd.DataFrame(DATA | {"rating": [3.3, 4.0]}).astype({"rating": "float16"})
+    frame["date"] = pd.PeriodIndex(["2024-01-01", "2024-04-01"], freq=unit)
+    frame.to_parquet(tmp_path / "r.parquet")
+    load(con, tmp_path / "r.parquet" if as_parquet else frame)
+    found = sorted(rows(con, "rating, rated_at"))
+    assert found == [(3.3, datetime(2024, 1, 1)), (4.0, datetime(2024, 4, 1))]
+
+
+@pytest.mark.parametrize("pattern", ["", "/**/*.parquet"])
+def test_folders_give_only_missing_columns_and_finished_parts(con, tmp_path, pattern):
+    folder = tmp_path / "rating=1" / "events"
+    for part, user in [("date=2024-01-02", "a"), ("date=2024-01-03", "b"), ("_temporary/0", "c")]:
+        (folder / part).mkdir(parents=True)
+        frame = pl.DataFrame({"user": [user], "item": [1], "rating": [4.0 + (user == "b")]})
+        frame.write_parquet(folder / part / "part-0.parquet")
+    load(con, f"{folder}{pattern}")
+    assert sorted(rows(con, "user_id, rating, day(rated_at)")) == [("a", 4, 2), ("b", 5, 3)]
 
 
 def test_a_pattern_is_one_table_and_errors_name_the_part(con, write, tmp_path):
@@ -155,6 +178,31 @@ def test_only_what_is_stored_in_this_database_is_read_in_place(shop, create, nam
     load(shop, name)
     assert shop.execute("SELECT in_place FROM recsql.sources").fetchall() == [(in_place,)]
     assert rows(shop) == [(1, "x", 4.5)]
+
+
+@pytest.mark.parametrize("hidden_at_load", [False, True])
+def test_a_temporary_table_never_stands_in_for_the_source(shop, hidden_at_load):
+    hide = "CREATE OR REPLACE TEMP TABLE ratings AS SELECT 9 AS customer, 'z' AS sku, 1 AS stars"
+    if hidden_at_load:
+        shop.execute(hide)
+    assert load(shop, "ratings").insert_into == '"main"."ratings"'
+    shop.execute(hide)
+    assert rows(shop) == [(1, "x", 4.5)]
+    shop.execute("DROP TABLE temp.ratings")
+    shop.register("ratings", pd.DataFrame(DATA))
+    assert rows(shop) == [(1, "x", 4.5)]
+
+
+def test_an_attached_copy_reads_its_own_table(tmp_path):
+    with duckdb.connect(tmp_path / "shop.duckdb") as con:
+        con.execute("CREATE TABLE orders AS SELECT 1 AS customer, 2 AS sku")
+        load(con, "orders")
+    (tmp_path / "shop.duckdb").copy(tmp_path / "other.duckdb")
+    with duckdb.connect(tmp_path / "shop.duckdb") as con:
+        con.execute(f"ATTACH '{tmp_path}/other.duckdb'; UPDATE other.orders SET sku = 3")
+        assert con.execute("SELECT item_id FROM other.recsql.rating_rows").fetchall() == [(3,)]
+        con.execute("USE other; CREATE TEMP TABLE orders AS SELECT 1 AS customer, 4 AS sku")
+        assert rows(con, "item_id") == [(3,)]
 
 
 def test_the_stored_ratings_can_be_their_own_source(con, write):

@@ -1,11 +1,11 @@
 -- The table or view called $name, written plainly or quoted, with or without schema and catalog.
--- Columns: catalog, schema, name, is_view, is_here (whether it is stored in the current database).
+-- Columns: catalog, schema, name, is_here (stored in the current database), is_temporary.
+-- Best match first: a temporary table does not hide a stored one.
 WITH spelled AS (
     SELECT
         table_catalog,
         table_schema,
         table_name,
-        table_type = 'VIEW' AS is_view,
         table_catalog = current_database() AS is_here,
         table_catalog = 'temp' AS is_temporary,
         list_filter(
@@ -27,8 +27,7 @@ written AS (
     SELECT *, array_to_string(unnest(paths), '.') AS spelling FROM spelled
 )
 
-SELECT table_catalog, table_schema, table_name, is_view, is_here
+SELECT table_catalog, table_schema, table_name, is_here, is_temporary
 FROM written
 WHERE lower(replace(spelling, '"', '')) = lower(replace($name, '"', ''))
-ORDER BY spelling = $name DESC, is_temporary DESC, is_here DESC
-LIMIT 1;
+ORDER BY is_here DESC, spelling = $name DESC, is_temporary DESC;
