@@ -1,11 +1,9 @@
 """Printing or saving results, so that users' text stays text on a terminal and in a spreadsheet."""
 
 import os
-import shutil
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 import click
@@ -18,6 +16,7 @@ from recsql.errors import OptionError
 from recsql.runtime.progress import printable
 lazy from recsql.serving.ids import as_text
 lazy from recsql.store.database_errors import explained
+lazy from recsql.store.replacing import replacing
 
 _FORMULA_START = r"^(\s*[=+@-]|[\t\r])"
 
@@ -53,17 +52,8 @@ def save(frames: Iterable[pl.DataFrame], path: str) -> None:
     write = _WRITERS.get(Path(path).suffix.lower().removeprefix("."))
     if write is None or target.is_dir():
         raise OptionError(f"output must be a file ending in .parquet, .csv or .json, not {path!r}")
-    if not target.parent.is_dir():
-        raise OptionError(f"the folder {target.parent} does not exist: make it first")
-    with explained(target), TemporaryDirectory(prefix=".recsql-", dir=target.parent) as folder:
-        draft = Path(folder, target.name)
-        with draft.open("wb") as file:
-            write(frames, file)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+    with explained(target), replacing(target) as draft, draft.open("wb") as file:
+        write(frames, file)
 
 
 def _csv(frames: Iterable[pl.DataFrame], file: IO[bytes]) -> None:

@@ -8,8 +8,8 @@ from duckdb import DuckDBPyConnection as Connection
 
 from recsql.runtime.progress import steps
 from recsql.runtime.sqlfiles import script
-from recsql.serving.calls import call, is_of_an_earlier_release, to_frame, typed_script
-from recsql.serving.rules import Arguments
+from recsql.serving.calls import to_frame, typed_script
+from recsql.serving.rules import Question
 from recsql.store.database import record, registered
 
 USERS_PER_QUERY = 500
@@ -19,17 +19,11 @@ STORED_ROWS_PER_QUERY = 500_000
 CHECKS_PER_LIST = 50
 
 
-def in_id_order(con: Connection, table: str | None) -> pl.DataFrame:
-    """The distinct users of a table, or (None) all who have events, as text."""
-    if table is None:
-        table = "recsql.rating_rows" if is_of_an_earlier_release(con) else "recsql.events"
-    return pl.DataFrame(con.sql(typed_script(con, "users_in_order"), params={"users": table}))
-
-
 def pages(
-    con: Connection, macro: str, users: pl.DataFrame, n: int, model: str, arguments: Arguments
+    question: Question, macro: str, users: pl.DataFrame, n: int, model: str
 ) -> Iterator[pl.DataFrame]:
     """The rows of a macro for many users, in id order, as at least one frame."""
+    con, arguments = question.con, question.arguments
     sizes = record(con, script("queries/serving/sizes"), {"model": model})
     length = max(1, min(n, sizes["items"]))
     pairs = max(1, sizes["items"]) if "order_by" in arguments else length
@@ -38,7 +32,7 @@ def pages(
     def live(some: pl.DataFrame) -> Iterator[pl.DataFrame]:
         for part in some.iter_slices(batch) if len(some) else [some]:
             with registered(con, "_recsql_batch", part):
-                rows = call(con, macro, "_recsql_batch", n=n, model=model, **arguments)
+                rows = question.call(macro, "_recsql_batch", n=n, model=model)
             yield rows
 
     stale = None

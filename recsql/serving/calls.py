@@ -3,16 +3,13 @@
 from numbers import Integral
 from typing import Any
 
-import duckdb
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 from duckdb import DuckDBPyRelation as Relation
 
-from recsql.errors import ModelError, OptionError
+from recsql.errors import OptionError
 from recsql.runtime.sqlfiles import filled, identifier, literal
-from recsql.serving.ids import ID_COLUMNS, is_many, read_ids  # noqa: F401
-from recsql.store import schema
-from recsql.store.database import scalar
+from recsql.serving.ids import ID_COLUMNS
 
 # Arrow has no such types, and would hand over other numbers.
 _WIDE_INTEGERS = {"hugeint": pl.Int128, "uhugeint": pl.UInt128}
@@ -27,20 +24,8 @@ def call(con: Connection, macro: str, *arguments: Any, **named: Any) -> pl.DataF
     listed += [
         f"{name} := {_constant(value)}" for name, value in named.items() if value is not None
     ]
-    try:
-        # CALL is bound once, where FROM is bound twice.
-        return to_frame(con.sql(f"CALL recsql.{macro}({', '.join(listed)})"))
-    except (duckdb.BinderException, duckdb.CatalogException) as error:
-        if f" {macro}" in str(error).partition("\n")[0] and is_of_an_earlier_release(con):
-            raise ModelError(
-                f"this file was stored by an earlier recsql, whose SQL lacks this use of {macro}: "
-                "`fit` it again"
-            ) from error
-        raise
-
-
-def is_of_an_earlier_release(con: Connection) -> bool:
-    return scalar(con, "SELECT format_version FROM recsql.meta") < schema.FORMAT_VERSION
+    # CALL is bound once, where FROM is bound twice.
+    return to_frame(con.sql(f"CALL recsql.{macro}({', '.join(listed)})"))
 
 
 def to_frame(rows: Relation) -> pl.DataFrame:
@@ -70,10 +55,6 @@ def checked_count(n: Any) -> int:
     if not isinstance(n, Integral) or not 1 <= int(n) < 2**63:
         raise OptionError(f"n must be a whole number from 1, not {n!r}")
     return int(n)
-
-
-def as_texts(ids: Any) -> list[str]:
-    return read_ids(ids, "user", "user_id")
 
 
 def _constant(value: Any) -> str:

@@ -86,10 +86,16 @@ def is_table(given: Any) -> bool:
     return any(hasattr(type(given), mark) for mark in ("columns", "read_all"))
 
 
-def _column_of_table(table: Any, argument: str, column: str) -> Any:
+def in_memory(table: Any) -> Any:
+    """A lazy frame or an Arrow stream read to its end; any other table as it is."""
     for load in ("collect", "read_all"):
         if hasattr(type(table), load):
-            table = getattr(table, load)()
+            return getattr(table, load)()
+    return table
+
+
+def _column_of_table(table: Any, argument: str, column: str) -> Any:
+    table = in_memory(table)
     if hasattr(type(table), "reset_index") and column in table.index.names:
         return table.index.get_level_values(column)
     labels = table.column_names if hasattr(type(table), "column_names") else list(table.columns)

@@ -8,9 +8,9 @@ import polars as pl
 
 from recsql.errors import OptionError
 from recsql.serving import batches
-from recsql.serving.calls import call, checked_count
+from recsql.serving.calls import checked_count, typed_script
 from recsql.serving.ids import is_many, read_id, read_ids
-from recsql.serving.rules import BasketOptions, ListOptions, Rules, asking
+from recsql.serving.rules import BasketOptions, ListOptions, Question, Rules, asking
 from recsql.serving.tables import as_source, offered
 from recsql.serving.words import Words, read_items, split
 from recsql.store.database import Database, registered
@@ -39,8 +39,8 @@ def recommend(
     if not _is_one(users, users_from):
         return pl.concat(recommend_batches(db, users, n, model, users_from=users_from, **options))
     user, n = read_id(users, "users"), checked_count(n)
-    with asking(db, ListOptions, options) as (con, arguments):
-        return call(con, "recommend", user, n=n, model=model, **arguments)
+    with asking(db, ListOptions, options) as question:
+        return question.call("recommend", user, n=n, model=model)
 
 
 def recommend_batches(
@@ -64,9 +64,9 @@ def recommend_basket(
     The other options and the columns are those of `recommend`, less `exclude` and user_id.
     """
     basket, n = read_items(items, "items"), checked_count(n)
-    with asking(db, BasketOptions, options) as (con, arguments):
-        basket = split(con, basket, "item_id")
-        return call(con, "recommend_basket", basket, n=n, model=model, **arguments)
+    with asking(db, BasketOptions, options) as question:
+        basket = split(question.con, basket, "item_id")
+        return question.call("recommend_basket", basket, n=n, model=model)
 
 
 def buy_again(
@@ -86,8 +86,8 @@ def buy_again(
     if not _is_one(user, users_from):
         return pl.concat(for_many(db, "buy_again_many", user, n, model, users_from, **options))
     user, n = read_id(user, "user"), checked_count(n)
-    with asking(db, Rules, options) as (con, arguments):
-        return call(con, "buy_again", user, n=n, model=model, **arguments)
+    with asking(db, Rules, options) as question:
+        return question.call("buy_again", user, n=n, model=model)
 
 
 def for_many(
@@ -107,17 +107,24 @@ def for_many(
         users_from = as_source(users_from, "users_from", ("user_id",))
     elif users is not None and not isinstance(users, Words):
         users = read_ids(users, "users", "user_id")
-    with asking(db, _MACROS_FOR_MANY[macro], options) as (con, arguments):
-        with ExitStack() as stack:
-            table = None
-            if users_from is not None:
-                table = stack.enter_context(offered(con, users_from, "users_from", ("user_id",)))
-            elif users is not None:
-                ids = split(con, users, "user_id") if isinstance(users, Words) else users
-                frame = pl.Series("user_id", list(ids), pl.String).to_frame()
-                stack.enter_context(registered(con, table := "_recsql_users", frame))
-            wanted = batches.in_id_order(con, table)
-        yield from batches.pages(con, macro, wanted, n, str(model), arguments)
+    with asking(db, _MACROS_FOR_MANY[macro], options) as question:
+        wanted = _in_id_order(question, users, users_from)
+        yield from batches.pages(question, macro, wanted, n, str(model))
+
+
+def _in_id_order(question: Question, users: list[str] | None, users_from: Any) -> pl.DataFrame:
+    """The distinct users who are asked for, as text. By default, all who have events."""
+    con = question.con
+    with ExitStack() as stack:
+        if users_from is not None:
+            table = stack.enter_context(offered(con, users_from, "users_from", ("user_id",)))
+        elif users is not None:
+            ids = split(con, users, "user_id") if isinstance(users, Words) else users
+            frame = pl.Series("user_id", list(ids), pl.String).to_frame()
+            stack.enter_context(registered(con, table := "_recsql_users", frame))
+        else:
+            table = "recsql.events" if question.format_version > 1 else "recsql.rating_rows"
+        return pl.DataFrame(con.sql(typed_script(con, "users_in_order"), params={"users": table}))
 
 
 def _is_one(users: Any, users_from: Any) -> bool:

@@ -15,8 +15,8 @@ def similar_items(
 ) -> pl.DataFrame:
     """The items most like `item`: rank, item_id, similarity, title. Filters as in `recommend`."""
     item, n = read_id(item, "item"), checked_count(n)
-    with asking(db, Filters, filters) as (con, arguments):
-        return call(con, "similar_items", item, n=n, model=model, **arguments)
+    with asking(db, Filters, filters) as question:
+        return question.call("similar_items", item, n=n, model=model)
 
 
 def similar_users(db: Database, user: Any, n: int = 10, model: str = "default") -> pl.DataFrame:
@@ -34,8 +34,8 @@ def best_users(
     With `include_rated`, past buyers may be among them. `exclude` leaves out pairs.
     """
     item, n = read_id(item, "item"), checked_count(n)
-    with asking(db, AudienceOptions, options) as (con, arguments):
-        return call(con, "best_users", item, n=n, model=model, **arguments)
+    with asking(db, AudienceOptions, options) as question:
+        return question.call("best_users", item, n=n, model=model)
 
 
 def explain(db: Database, user: Any, item: Any, n: int = 5, model: str = "default") -> pl.DataFrame:

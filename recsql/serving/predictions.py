@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from recsql.runtime.sqlfiles import filled
-from recsql.serving.calls import call, id_types, to_frame
+from recsql.serving.calls import id_types, to_frame
 from recsql.serving.ids import ID_COLUMNS
 from recsql.serving.rules import Rules, asking
 from recsql.serving.tables import as_source, offered
@@ -35,7 +35,7 @@ def rerank(db: Database, pairs: Any, model: str = "default", **rules: Any) -> pl
     """
     source = as_source(pairs, "pairs", ID_COLUMNS)
     with (
-        asking(db, Rules, rules) as (con, arguments),
-        offered(con, source, "pairs", ID_COLUMNS, others=True) as table,
+        asking(db, Rules, rules) as question,
+        offered(question.con, source, "pairs", ID_COLUMNS, others=True) as table,
     ):
-        return call(con, "rerank", table, model=model, **arguments)
+        return question.call("rerank", table, model=model)

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from typing import Any
 
 import duckdb
+import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.errors import OptionError
 from recsql.runtime.options import Options, option
 from recsql.runtime.sqlfiles import identifier
-from recsql.serving.calls import to_frame
+from recsql.serving.calls import call, to_frame
 from recsql.serving.tables import as_source, offered
 from recsql.serving.words import filter_ids, read_items
-from recsql.store.database import Database, reading, registered
+from recsql.store.database import Database, reading_format, registered
 
 type Arguments = dict[str, Any]
 
@@ -89,13 +90,21 @@ class AudienceOptions(OwnItems, Rules):
     pass
 
 
+@dataclass(frozen=True)
+class Question:
+    con: Connection
+    format_version: int
+    arguments: Arguments
+
+    def call(self, macro: str, *arguments: Any, **named: Any) -> pl.DataFrame:
+        return call(self.con, macro, *arguments, **named, **self.arguments)
+
+
 @contextmanager
-def asking(
-    db: Database, kind: type[Options], options: Arguments
-) -> Iterator[tuple[Connection, Arguments]]:
+def asking(db: Database, kind: type[Options], options: Arguments) -> Iterator[Question]:
     """Open the database, and turn the options that are not at their defaults into SQL arguments."""
     arguments = _read(kind, options)
-    with reading(db) as con, ExitStack() as tables:
+    with reading_format(db) as (con, version), ExitStack() as tables:
         where = arguments.pop("where", None)
         for name, value in arguments.items():
             if name in ID_LISTS:
@@ -110,7 +119,7 @@ def asking(
             matching = _matching(con, arguments.get("among", "recsql.items"), where)
             tables.enter_context(registered(con, "_recsql_matching", matching))
             arguments["among"] = "_recsql_matching"
-        yield con, arguments
+        yield Question(con, version, arguments)
 
 
 def _read(kind: type[Options], options: Arguments) -> Arguments:

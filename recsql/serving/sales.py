@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from recsql.serving.calls import call, checked_count
+from recsql.serving.calls import checked_count
 from recsql.serving.rules import ItemRules, TrendOptions, asking
 from recsql.serving.words import read_items, split
 from recsql.store.database import Database
@@ -18,8 +18,8 @@ def trending(db: Database, n: int = 10, model: str = "default", **options: Any) 
     Columns: rank, item_id, score, growth, title.
     """
     n = checked_count(n)
-    with asking(db, TrendOptions, options) as (con, arguments):
-        return call(con, "trending", n=n, model=model, **arguments)
+    with asking(db, TrendOptions, options) as question:
+        return question.call("trending", n=n, model=model)
 
 
 def bought_together(
@@ -32,6 +32,6 @@ def bought_together(
     Columns: rank, item_id, orders, confidence, lift, title.
     """
     cart, n = read_items(item, "item"), checked_count(n)
-    with asking(db, ItemRules, options) as (con, arguments):
-        cart = split(con, cart, "item_id")
-        return call(con, "bought_together", cart, n=n, model=model, **arguments)
+    with asking(db, ItemRules, options) as question:
+        cart = split(question.con, cart, "item_id")
+        return question.call("bought_together", cart, n=n, model=model)

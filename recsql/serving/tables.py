@@ -14,7 +14,7 @@ from duckdb import DuckDBPyRelation as Relation
 from recsql.errors import InputError
 from recsql.runtime.sqlfiles import identifier
 from recsql.serving.calls import to_frame
-from recsql.serving.ids import ID_COLUMNS, as_text, is_many, is_table, read_ids
+from recsql.serving.ids import ID_COLUMNS, as_text, in_memory, is_many, is_table, read_ids
 from recsql.store.database import registered, scalar
 lazy from recsql.loading import LoadOptions, ids
 lazy from recsql.loading.attributes import typed
@@ -148,11 +148,7 @@ def _id_series(name: str, values: Any, argument: str) -> pl.Series:
 
 def _with_plain_ids(table: Any, argument: str) -> Any:
     """Arrow has no type for a 128-bit number or a Python object, so such ids go as text."""
-    if isinstance(table, Relation):
-        table = to_frame(table)
-    for load in ("collect", "read_all"):
-        if hasattr(type(table), load):
-            table = getattr(table, load)()
+    table = to_frame(table) if isinstance(table, Relation) else in_memory(table)
     if isinstance(table, pl.DataFrame):
         odd = table.select(pl.selectors.by_dtype(pl.Object, pl.Int128, pl.UInt128))
         return table.with_columns(_id_series(column.name, column, argument) for column in odd)

@@ -13,7 +13,9 @@ _help_objects AS (
         _f.schema_name,
         _f.function_name AS name,
         replace(_f.function_type, '_', ' ') AS kind,
-        list_aggregate(_f.parameters, 'string_agg', ', ') AS arguments,
+        list_aggregate(
+            list_filter(_f.parameters, lambda _name: _name[1] <> '_'), 'string_agg', ', '
+        ) AS arguments,
         _f.comment
     FROM duckdb_functions() AS _f
     UNION ALL
