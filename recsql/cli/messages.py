@@ -52,10 +52,8 @@ def _spelt(option: click.Option, value: Any) -> str:
     if isinstance(value, dict):
         words = [f"{key}={'' if one is None else _word(one)}" for key, one in value.items()]
     else:
-        words = list(map(_word, value if isinstance(value, list | tuple) else [value]))
-    if option.nargs > 1:
-        return " ".join([flag, *words])
-    return " ".join(f"{flag} {word}" for word in (words if option.multiple else [",".join(words)]))
+        words = [",".join(map(_word, value if isinstance(value, list | tuple) else [value]))]
+    return " ".join(f"{flag} {word}" for word in words)
 
 
 def _word(value: Any) -> str:

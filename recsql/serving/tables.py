@@ -1,6 +1,7 @@
 """Letting SQL read a caller's table of users, items, pairs or rules."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -12,7 +13,7 @@ from duckdb import DuckDBPyConnection as Connection
 from duckdb import DuckDBPyRelation as Relation
 
 from recsql.errors import InputError
-from recsql.runtime.sqlfiles import identifier
+from recsql.runtime.sqlfiles import identifier, literal
 from recsql.serving.calls import to_frame
 from recsql.serving.ids import ID_COLUMNS, as_text, in_memory, is_many, is_table, read_ids
 from recsql.store.database import registered, scalar
@@ -23,6 +24,9 @@ lazy from recsql.loading.names import ColumnNames, listed
 lazy from recsql.loading.sources import Source, open_sources
 
 type Columns = tuple[str, ...]
+
+# The apostrophe that our own CSV files put before an id that a spreadsheet would run as a formula.
+_GUARD = literal("^'([=+@-])")
 
 
 def as_source(given: Any, argument: str, columns: Columns) -> Any:
@@ -58,7 +62,11 @@ def offered(
     with TemporaryDirectory(prefix="recsql-") as scratch, ExitStack() as cleanup:
         options = LoadOptions(shape="long", skip_blank_ids=argument != "pairs")
         job = Job(con, options, ColumnNames(None), Path(scratch), cleanup)
-        opened, *more = open_sources(job, source, role)
+        try:
+            opened, *more = open_sources(job, source, role)
+        except InputError as error:
+            error.args = (re.sub(rf"^{role}\b", argument, str(error)),)
+            raise
         if more:
             raise InputError(f"{argument} must be one table")
         found = _located(job, opened, argument, columns, role)
@@ -101,6 +109,8 @@ def _value(job: Job, opened: Source, name: str, meaning: str, argument: str) -> 
             typed(job, opened, name, is_label=meaning == "label") if is_text else identifier(name)
         )
     value, kind = ids.expression(job, opened, name), opened.types[name]
+    if opened.cells and opened.has(job, f"regexp_matches({identifier(name)}, {_GUARD})"):
+        return f"regexp_replace({value}, {_GUARD}, '\\1')"
     if kind not in ("FLOAT", "DOUBLE"):
         return value
     as_text(scalar(job.con, f"SELECT max(abs({value}))::DOUBLE FROM {opened.relation}"), argument)

@@ -11,7 +11,7 @@ from recsql.cli import messages
 @click.option("--zero")
 @click.option("--columns", multiple=True)
 @click.option("--unrated", multiple=True)
-@click.option("--scale", nargs=2)
+@click.option("--scale")
 @click.option("--min-precision")
 def command():
     pass
@@ -29,7 +29,7 @@ def command():
         ),
         ("name it with columns={'user_id': ...}", "name it with --columns user_id=..."),
         ("name another with columns=", "name another with --columns"),
-        ("unrated=[-1, 99] or scale=(1, 5)", "--unrated -1 --unrated 99 or --scale 1 5"),
+        ("unrated=[-1, 99] or scale=(1, 5)", "--unrated -1,99 or --scale 1,5"),
         ("min_precision=0.8 is out of reach", "--min-precision 0.8 is out of reach"),
         ("n must be 1 or more: lower min_precision", "-n must be 1 or more: lower --min-precision"),
         ("no column 'zero=1' or 'a min_precision b'", None),
