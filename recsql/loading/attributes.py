@@ -17,6 +17,10 @@ _CODES = re.compile(r"zip|postal|postcode|plz|phone|fax|isbn|^(ean|upc|barcode)"
 _DATE_NAMES = re.compile(r"date|birth|born|released|joined|published|created|added|since")
 _PROSE = re.compile(r"description|summary|text|overview|abstract|synopsis")
 _LABELS = re.compile(r"(id|code|tag|genre|category|label|topic|group|class|type)s?$")
+_VECTOR = values.Reading(
+    "CASE WHEN list_count(TRY_CAST(@cell AS DOUBLE[])) = len(TRY_CAST(@cell AS VARCHAR[])) "
+    "THEN TRY_CAST(@cell AS DOUBLE[]) END"
+)
 _UNNAMED = re.compile(r"column\d+")
 # What becomes of a pandas index.
 _ROW_NUMBERS = ("column1", "Unnamed: 0", "__index_level_0__")
@@ -111,6 +115,8 @@ def _part(job: Job, role: str, source: Source, id_column: str, taken: Sequence[s
 def typed(job: Job, source: Source, column: str, is_label: bool) -> str:
     """The SQL that reads a column. Only a text file's columns change type."""
     name = identifier(column)
+    if source.cells and not is_label and _is_vector(job, source, column):
+        return _VECTOR.of(column)
     if source.types[column] != "VARCHAR":
         return name
     if source.cells is None or is_label or _CODES.search(simplified(column)):
@@ -129,6 +135,13 @@ def typed(job: Job, source: Source, column: str, is_label: bool) -> str:
     if share > 0.5:
         job.notes.append(f"{place}: {text!r} is unlike the rest, so column {column!r} is text")
     return values.as_text(column)
+
+
+def _is_vector(job: Job, source: Source, column: str) -> bool:
+    """Lists such as [0.5, -1]. Those of whole numbers only are more likely tags."""
+    text = f"{identifier(column)}::VARCHAR"
+    has_fraction = source.has(job, f"starts_with({text}, '[') AND contains({text}, '.')")
+    return has_fraction and not source.has(job, values.misfit(column, _VECTOR))
 
 
 def _varying(job: Job, key: str, rows: str, names: Sequence[str]) -> set[str]:

@@ -173,4 +173,6 @@ def retyped(con: Connection, relation: str, wanted: dict[str, str]) -> str:
     """A query for all of `relation`, with these id columns in these types."""
     kinds = column_types(con, relation)
     casts = [f"{cast(name, kinds[name], kind)} AS {name}" for name, kind in wanted.items()]
+    if all(kinds[name] == kind for name, kind in wanted.items()):
+        return f"FROM {relation}"  # a live list plans each layer of its views anew
     return f"SELECT * REPLACE ({', '.join(casts)}) FROM {relation}"

@@ -17,6 +17,8 @@ _OPINIONS = re.compile(r"score|grade|vote|liked")
 _PERHAPS_RATINGS = re.compile(r"(score|rate|grade|vote|mark|points)$")
 _PERHAPS_EVENTS = re.compile(r"(type|kind|status|state)$")
 _DESCRIPTIONS = re.compile(r"(item|product|article)?desc(ription)?")
+_CLOCKS = re.compile(r"(order|invoice|purchase|transaction|event)?time(ofday)?")
+_TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:[\d.]+)?( ?[ap]m)?")
 _MONEY = re.compile(r"price|amount|total|cost|revenue")
 _NOT_RATINGS = re.compile(
     rf"{_MONEY.pattern}|quantity|qty|count|plays|clicks|views|units|avg|average|mean"
@@ -125,27 +127,23 @@ class _Finder:
         return self._first(_SESSIONS) if has_guests else None
 
     def _time(self) -> str | None:
-        for name in self._usual("rated_at"):
+        names = [name for name in self._usual("rated_at") if not self._is_time_of_day(name)]
+        for name in names:
             profile = self.sample.profile(name)
             is_small = profile.numeric == 1 and profile.high < _FIRST_SPREADSHEET_DAY
-            if is_small and simplified(name) in ("time", "date"):
-                if len(self._usual("rated_at")) > 1:
-                    continue
-                if self._is_open("sequence"):
-                    raise self._what(name, "sequence", "quantity")
-            else:
+            if not (is_small and simplified(name) in ("time", "date")):
                 return name
+        if names and self._is_open("sequence") and not self._usual("sequence"):
+            raise self._what(names[0], "sequence", "quantity")
         return None
 
     def _time_of_day(self) -> str | None:
-        """A column of times such as 18:30, beside one of dates."""
-        if "rated_at" not in self.found:
-            return None
-        for name in self._like(re.compile(r"(order|invoice|purchase|transaction)?time(ofday)?")):
-            seen = self.sample.profile(name).commonest
-            if seen and all(re.fullmatch(r"\d\d?:\d\d(:[\d.]+)?( ?[ap]m)?", text) for text in seen):
-                return name
-        return None
+        names = self._like(_CLOCKS) if "rated_at" in self.found else []
+        return next(filter(self._is_time_of_day, names), None)
+
+    def _is_time_of_day(self, name: str) -> bool:
+        seen = self.sample.profile(name).commonest
+        return bool(seen) and all(map(_TIME_OF_DAY.fullmatch, seen))
 
     def _sequence(self) -> str | None:
         names = [*self._usual("sequence"), *filter(self._counts_orders, self._usual("order_id"))]

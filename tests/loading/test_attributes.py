@@ -124,3 +124,32 @@ def test_append_updates_by_id_and_a_plain_load_replaces(con, write):
     assert len(table(con, "item_titles")) == 2
     assert "replaced the items" in str(load(con, items=write("id,year\n3,2000\n")))
     assert (table(con, "items"), table(con, "item_titles")) == ([(3, 2000)], [])
+
+
+def test_an_id_that_is_listed_twice_keeps_its_numbers(con, write):
+    report = load(con, items=write("id,price,tag_id\n1,5.5,7\n1,6.5,8\n1,9,8\n2,3,7\n"))
+    assert table(con, "items") == [(1, 6.5, [7, 8]), (2, 3, [7])]
+    assert "median 'price'" in str(report)
+
+
+@pytest.mark.parametrize("kind", [pl.List(pl.Float32), pl.Array(pl.Float32, 3)])
+def test_tags_and_vectors_load_whole(con, kind):
+    vectors = pl.Series([[0.5, 0.5, -1], [2, 1, 0], [2, 1, 1]], dtype=kind)
+    items = pl.DataFrame({"id": [1, 2, 2], "tags": [["a", "b"], ["c"], ["d"]], "vector": vectors})
+    for append in (False, True):
+        load(con, items=items, append=append)
+        found = [(id, tags, list(vector)) for id, tags, vector in table(con, "items")]
+        assert found == [(1, ["a", "b"], [0.5, 0.5, -1]), (2, ["c", "d"], [2, 1, 0])]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"id": 1, "v": [0.5, 0.5, -1], "tags": ["[a.b]"]}\n',
+        'id,v,tags\n1,"[0.5, 0.5, -1]",[a.b]\n',
+    ],
+)
+def test_a_vector_in_text_is_numbers(con, write, text):
+    load(con, items=write(text))
+    assert table(con, "items")[0][1] == [0.5, 0.5, -1]
+    assert types(con, "items")["tags"].startswith("VARCHAR")

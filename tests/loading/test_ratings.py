@@ -184,8 +184,20 @@ def test_inserted_rows_show_at_once_and_are_protected(con, write):
         {"encoding": "klingon"},
         {"columns": {"usr": "a"}},
         {"apend": True},
+        {"scale": (5, 1)},
+        {"unrated": ["none"]},
+        {"goal": "a", "negative": "a"},
+        {"catalogue": True},
     ],
 )
 def test_bad_options(con, write, options):
     with pytest.raises(OptionError, match=next(iter(options))):
         load(con, write(HEADER + "1,2,3\n"), **options)
+
+
+def test_a_snapshot_takes_no_load(con, write):
+    load(con, write(HEADER + "1,2,3\n"))
+    con.execute("CREATE TABLE recsql.snapshot AS SELECT now() AS published_at")
+    with pytest.raises(InputError, match="this is a snapshot"):
+        load(con, write(HEADER + "4,5,3\n"), append=True)
+    assert rows(con) == [(1, 2, 3)]
