@@ -34,21 +34,23 @@ def build_grid(con: Connection, scale: Scale) -> None:
     """Make the temporary table `grid`, with thresholds on round numbers."""
     step = round_step((scale.high - scale.low or 1) / GRID_STEPS)
     low = round(math.floor(round(scale.low / step, 6)) * step, 10)
-    con.execute(
-        "CREATE OR REPLACE TEMP TABLE grid AS FROM recsql.threshold_grid('scored', ?, ?, ?, ?)",
-        [scale.liked_from, low, scale.high, step],
-    )
+    con.execute("SET VARIABLE liked_from = ?::DOUBLE", [scale.liked_from])
+    con.execute(script("queries/stages/gate/grid"), {"low": low, "high": scale.high, "step": step})
 
 
-def choose_thresholds(con: Connection, options: GateOptions) -> Thresholds:
-    """The best cell of `grid`, or the best single threshold if the clusters add nothing."""
+def choose_thresholds(con: Connection, options: GateOptions, *, later: bool = False) -> Thresholds:
+    """The best cell of `grid`, or the best single threshold if the clusters add nothing.
+
+    If the scored ratings are `later` than the rest, standard errors are clustered by user.
+    """
+    con.execute(script("queries/stages/gate/evidence"), _floors(options) | {"later": later})
     if options.gate == "never":
         return _best(con, options, plain=True)
     gated = _best(con, options, plain=False)
     if options.gate == "always" or not _plain_reaches_floors(con, options):
         return gated
     plain = _best(con, options, plain=True)
-    arguments = gated._asdict() | _floors(options) | {"plain": plain.alpha}
+    arguments = gated._asdict() | _floors(options) | {"plain": plain.alpha, "later": later}
     arguments["objective"] = options.objective
     gain = scalar(con, script("queries/stages/gate/gate_gain"), arguments)
     return gated if gain > GAIN_STANDARD_ERRORS else plain

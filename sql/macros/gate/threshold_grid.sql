@@ -6,14 +6,14 @@
 --
 -- One GROUP BY counts the pairs in each (prediction bin, average bin). With S(p, a) the count at
 -- or above both bins, a cell recommends S(alpha, any) + S(beta, gamma) − S(alpha, gamma).
-CREATE OR REPLACE MACRO recsql._grid_edge(low, step, bin, like_value) AS
+CREATE OR REPLACE MACRO recsql._bin_edge(low, step, bin, like_value) AS
 -- In the compared value's own precision, so that a FLOAT 3.3 reaches the threshold 3.3.
 cast_to_type(round(low + bin * step, 10), like_value / 1);
 
 -- The last bin whose edge the value reaches, or -1. Division only finds the nearest edge: the
 -- comparison that settles the bin is the gate's own.
 CREATE OR REPLACE MACRO recsql._grid_bin(value, nearest, low, step) AS
-coalesce(nearest - (value < recsql._grid_edge(low, step, nearest, value))::INTEGER, -1);
+coalesce(nearest - (value < recsql._bin_edge(low, step, nearest, value))::INTEGER, -1);
 
 CREATE OR REPLACE MACRO recsql.threshold_grid(
     scored, liked_from := 4, low := 1, high := 5, step := 0.1
@@ -64,8 +64,8 @@ _grid_counts AS (
 _grid_bins AS (
     SELECT
         _b.bin,
-        recsql._grid_edge(_b._low, _b._step, _b.bin, _t.predicted) AS predicted_edge,
-        recsql._grid_edge(_b._low, _b._step, _b.bin, _t.average) AS average_edge
+        recsql._bin_edge(_b._low, _b._step, _b.bin, _t.predicted) AS predicted_edge,
+        recsql._bin_edge(_b._low, _b._step, _b.bin, _t.average) AS average_edge
     FROM (SELECT _a.*, unnest(range(-1, _a._last + 1)) AS bin FROM _grid_arguments AS _a) AS _b
     LEFT JOIN (FROM _grid_pairs LIMIT 0) AS _t ON true  -- for its column types alone
 ),

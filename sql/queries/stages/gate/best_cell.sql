@@ -1,4 +1,4 @@
-WITH cells AS (FROM grid WHERE alpha = beta OR NOT $plain)
+WITH cells AS (FROM evidence WHERE alpha = beta OR NOT $plain)
 
 SELECT alpha, beta, gamma
 FROM recsql.best_thresholds(

@@ -1,5 +1,6 @@
 -- How far one cell of the grid beats another, in standard errors. Only the pairs that the two
--- judge differently bear on it, and each adds at most the variance of a coin toss.
+-- judge differently bear on it, and each adds at most the variance of a coin toss. Among later ratings,
+-- a user's pairs may all fall the same way.
 WITH
 measures AS (
     SELECT
@@ -13,12 +14,17 @@ gated AS (FROM measures WHERE alpha = $alpha AND beta = $beta AND gamma = $gamma
 plain AS (FROM measures WHERE alpha = $plain AND beta = $plain LIMIT 1),
 
 changed AS (
-    SELECT count(*) AS pairs
+    SELECT
+        count(*) AS pairs,
+        sum(if((predicted_rating < $plain) = (rating >= cast_to_type(getvariable('liked_from'), rating)), 1, -1))
+            AS lead
     FROM scored
     WHERE recsql.gate(predicted_rating, cluster_average, $alpha, $beta, $gamma)
         <> (predicted_rating >= $plain)
-)
+    GROUP BY asker
+),
 
-SELECT (gated.tp - gated.denominator * plain.tp / greatest(plain.denominator, 1))
-    / sqrt(greatest(changed.pairs, 1) / 4)
-FROM gated, plain, changed;
+tosses AS (SELECT greatest(sum(pairs), if($later, sum(lead ** 2), 0), 1) AS worth FROM changed)
+
+SELECT (gated.tp - gated.denominator * plain.tp / greatest(plain.denominator, 1)) / sqrt(worth / 4)
+FROM gated, plain, tosses;
