@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from importlib.util import find_spec
 from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+
+lazy import distributed
 
 from recsql.errors import OptionError, RecsqlError
 from recsql.runtime.options import Options, option
@@ -15,6 +18,8 @@ from recsql.sparse.scaleout import serialization
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
+POLL_SECONDS = 5
+RESTART_SECONDS = 40  # for a nanny or an operator to bring a worker back
 
 Task = Callable[..., Any]
 Calls = Sequence[tuple[Any, ...]]
@@ -40,7 +45,13 @@ class Workers:
 
     def addresses(self) -> list[str]:
         """The workers that are there now."""
-        self.client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        try:
+            self.client.wait_for_workers(1, timeout=RESTART_SECONDS)
+        except TimeoutError:
+            raise RecsqlError(
+                f"every Dask worker is gone, and none came back in {RESTART_SECONDS} s: "
+                "see their logs, start them again, and give them more memory"
+            ) from None
         return sorted(self.client.nthreads())
 
     def run(
@@ -49,7 +60,7 @@ class Workers:
         """The result of a call for each entry of `own`."""
         parts = self._parcels(task, own, shared)
         sent = self.client.map(_call_and_send, *parts, *futures, pure=False)
-        results = thread_map(serialization.take, zip(self.client.gather(sent)))
+        results = thread_map(serialization.take, zip(map(self._result, sent)))
         thread_map(Path.unlink, zip({*parts[0], *parts[1]}))
         return results
 
@@ -65,6 +76,16 @@ class Workers:
             for *parts, address in calls
         ]
 
+    def _result(self, future: Any) -> Path:
+        """Left to itself, Dask would wait for ever for a worker to run the task."""
+        while True:
+            try:
+                return future.result(timeout=POLL_SECONDS)
+            except TimeoutError:
+                if future.status == "error":
+                    return future.result()
+                self.addresses()
+
     def _parcels(self, task: Task, own: Calls, shared: tuple[Any, ...]) -> list[list[Path]]:
         contents = [(self.folder, content) for content in ((task, shared), *own)]
         common, *each = thread_map(serialization.write, contents)
@@ -77,12 +98,8 @@ def connected(scheduler: Any, shared_folder: Any) -> Iterator[Workers | None]:
     if scheduler is None:
         yield None
         return
-    try:
-        import distributed
-    except ImportError:
-        raise OptionError(
-            "scheduler needs Dask: in recsql's checkout, run pip install '.[dask]'"
-        ) from None
+    if find_spec("distributed") is None:
+        raise OptionError("scheduler needs Dask: in recsql's checkout, run pip install '.[dask]'")
     with ExitStack() as stack:
         client = scheduler
         try:
@@ -111,10 +128,8 @@ def connected(scheduler: Any, shared_folder: Any) -> Iterator[Workers | None]:
 
 
 def _call(common: Path, own: Path, *held: Any) -> Any:
-    from distributed import get_worker
-
     task, shared = serialization.read(common)
-    with kernel_threads(get_worker().state.nthreads):
+    with kernel_threads(distributed.get_worker().state.nthreads):
         return task(*held, *serialization.read(own), *shared)
 
 

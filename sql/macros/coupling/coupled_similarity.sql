@@ -5,7 +5,7 @@
 -- Columns: a, b, similarity, for every pair of objects a < b.
 CREATE OR REPLACE MACRO recsql.coupled_similarity(attributes) AS TABLE
 WITH _held AS (
-    FROM recsql._held_values(attributes)
+    SELECT _row.* FROM (SELECT concat(attributes)) AS _late, recsql._held_values(attributes) AS _row
 ),
 
 _value_pairs AS (

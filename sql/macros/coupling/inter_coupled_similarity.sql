@@ -7,7 +7,7 @@
 CREATE OR REPLACE MACRO recsql.inter_coupled_similarity(attributes) AS TABLE
 WITH _held AS (
     SELECT _row.*, 1 / count(*) OVER (PARTITION BY _row.id, _row.attribute) AS share
-    FROM recsql._held_values(attributes) AS _row
+    FROM (SELECT concat(attributes)) AS _late, recsql._held_values(attributes) AS _row
 ),
 
 _contexts AS (

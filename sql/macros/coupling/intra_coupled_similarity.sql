@@ -5,7 +5,7 @@
 CREATE OR REPLACE MACRO recsql.intra_coupled_similarity(attributes) AS TABLE
 WITH _counts AS (
     SELECT _held.attribute, _held.value, count(*)::DOUBLE AS holders
-    FROM recsql._held_values(attributes) AS _held
+    FROM (SELECT concat(attributes)) AS _late, recsql._held_values(attributes) AS _held
     GROUP BY ALL
 )
 

@@ -8,6 +8,7 @@ WITH _item_pcc_cells AS (
     FROM query_table(ratings) AS _r
 )
 
-FROM recsql._pcc('_item_pcc_cells', min_common);
+-- `_late` keeps DuckDB from looking up other macros until the call, so an export can be imported.
+SELECT _p.* FROM (SELECT concat(ratings)) AS _late, recsql._pcc('_item_pcc_cells', min_common) AS _p;
 
 COMMENT ON MACRO TABLE recsql.item_pcc IS 'The Pearson correlation of every two items that have ratings in common. Example: FROM recsql.item_pcc(''recsql.ratings'')';

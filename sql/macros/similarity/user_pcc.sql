@@ -8,6 +8,7 @@ WITH _user_pcc_cells AS (
     FROM query_table(ratings) AS _r
 )
 
-FROM recsql._pcc('_user_pcc_cells', min_common);
+-- `_late` keeps DuckDB from looking up other macros until the call, so an export can be imported.
+SELECT _p.* FROM (SELECT concat(ratings)) AS _late, recsql._pcc('_user_pcc_cells', min_common) AS _p;
 
 COMMENT ON MACRO TABLE recsql.user_pcc IS 'The Pearson correlation of every two users who have ratings in common. Example: FROM recsql.user_pcc(''recsql.ratings'')';

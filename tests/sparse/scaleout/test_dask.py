@@ -22,13 +22,32 @@ RATINGS = taste_groups(users=1500, items=250, density=0.25)  # enough for two sh
 USERS = pl.DataFrame({"user_id": range(1510)}).with_columns(group=pl.col("user_id") % 4)
 
 
+# Without a dashboard, the scheduler still answers health checks, by default on a fixed port.
+LOOPBACK = {
+    "processes": True,
+    "host": "127.0.0.1",
+    "dashboard_address": None,
+    "worker_dashboard_address": None,
+    "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+}
+
+
+class Killer(SchedulerPlugin):
+    """Kills these processes once so many tasks are done."""
+
+    def __init__(self, victims, after):
+        self.victims, self.left = victims, after
+
+    def transition(self, key, start, finish, *args, **kwargs):
+        self.left -= (start, finish) == ("processing", "memory")
+        while self.left == 0 and self.victims:
+            os.kill(self.victims.pop(), signal.SIGKILL)
+
+
 @pytest.fixture(scope="module")
 def client():
-    loopback = {"dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
     with (
-        LocalCluster(
-            n_workers=2, threads_per_worker=1, processes=True, host="127.0.0.1", **loopback
-        ) as cluster,
+        LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as cluster,
         Client(cluster, set_as_default=False) as client,
     ):
         yield client
@@ -80,22 +99,29 @@ def test_folds_run_on_the_cluster(client, con):
 
 
 def test_a_killed_worker_does_not_change_the_model(client, con):
-    class Killer(SchedulerPlugin):
-        def __init__(self, victim):
-            self.victim, self.finished = victim, 0
-
-        def transition(self, key, start, finish, *args, **kwargs):
-            self.finished += (start, finish) == ("processing", "memory")
-            if self.finished == 200 and self.victim:
-                os.kill(self.victim, signal.SIGKILL)
-                self.victim = None
-
     victim = next(iter(client.run(os.getpid).values()))
-    client.register_plugin(Killer(victim))
+    client.register_plugin(Killer([victim], after=200))
     recsql.fit(con, "there", scheduler=client)
     assert victim not in client.run(os.getpid).values()
     recsql.fit(con, "here")
     assert_same_models(con)
+
+
+def test_when_every_worker_dies_the_fit_fails_and_the_old_model_serves(con, monkeypatch):
+    monkeypatch.setattr("recsql.sparse.scaleout.workers.POLL_SECONDS", 0.5)
+    monkeypatch.setattr("recsql.sparse.scaleout.workers.RESTART_SECONDS", 1)
+    recsql.fit(con, predictor="bias", clustering="none")
+    before = recsql.recommend(con)
+    with (
+        LocalCluster(n_workers=1, threads_per_worker=1, **LOOPBACK) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        # As if its machine were gone: the nanny does not start another.
+        client.run(lambda dask_worker: dask_worker.close_gracefully(), nanny=True)
+        client.register_plugin(Killer(list(client.run(os.getpid).values()), after=10))
+        with pytest.raises(recsql.RecsqlError, match="every Dask worker is gone"):
+            recsql.fit(con, scheduler=client)
+    assert_frame_equal(recsql.recommend(con), before)
 
 
 def test_a_scheduler_that_is_not_an_address_is_refused(con):
