@@ -1,11 +1,14 @@
 """What the coupled similarity of a set of objects rests on."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from recsql.attributes.table import Attributes, kept_with_attributes
 from recsql.kernels.arrays import Doubles, Floats, Longs
 from recsql.kernels.coupling import Contexts
+from recsql.kernels.profiles import fingerprints
 
 
 def value_matrix(attributes: Attributes, weights: Floats | Doubles) -> csr_array:
@@ -35,6 +38,16 @@ def value_contexts(attributes: Attributes) -> Contexts:
         first=first[attribute_of],
         stop=stop[attribute_of],
     )
+
+
+@kept_with_attributes
+def distinct_profiles(attributes: Attributes) -> tuple[Attributes, Longs]:
+    """One object for each distinct set of values, and each object's place among them."""
+    hashes = fingerprints(attributes.indptr, attributes.values)
+    _, examples, profile_of = np.unique(hashes, return_index=True, return_inverse=True)
+    held = value_matrix(attributes, np.ones(len(attributes.values), np.float32))[examples]
+    indptr, values = held.indptr.astype(np.int64), held.indices.astype(np.int32)
+    return replace(attributes, indptr=indptr, values=values), profile_of
 
 
 def commonest_values(contexts: Contexts, start: int, stop: int, most: int) -> Longs:

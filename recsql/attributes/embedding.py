@@ -2,17 +2,20 @@
 
 import numpy as np
 
-from recsql.attributes.coupling import commonest_values, value_contexts, value_matrix
+from recsql.attributes.coupling import (
+    commonest_values,
+    distinct_profiles,
+    value_contexts,
+    value_matrix,
+)
 from recsql.attributes.table import Attributes, kept_with_attributes
 from recsql.kernels.arrays import Floats
 from recsql.kernels.coupling import Contexts, set_weights, value_similarities
-from recsql.runtime.threads import row_ranges, thread_map
 from recsql.sparse.lowrank import truncated_svd
 
 LANDMARKS = 256
 POWER_STEPS = 3
 NEGLIGIBLE = 1e-5
-VALUES_PER_TASK = 4096
 
 
 @kept_with_attributes
@@ -22,43 +25,40 @@ def coupled_embedding(attributes: Attributes, dimensions: int, seed: int) -> Flo
     The similarity is W Δ Wᵀ, where W weighs each object's values and Δ holds intra · inter for
     the values of each attribute. Δ is positive semi-definite, so it is Φ Φᵀ, and subspace
     iteration finds the components of W Φ, centred on the objects that have attributes.
-    The others get zeros.
+    The others get zeros. Objects with the same values are one row, weighted by their number.
     """
     contexts = value_contexts(attributes)
-    described = np.flatnonzero(np.diff(attributes.indptr))
-    weights = set_weights(contexts, attributes.indptr, attributes.values)
-    held = value_matrix(attributes, weights)[described]
+    profiles, profile_of = distinct_profiles(attributes)
+    members = np.bincount(profile_of) * (np.diff(profiles.indptr) > 0)
+    roots = np.sqrt(members, dtype=np.float32)[:, None]
+    weights = set_weights(contexts, profiles.indptr, profiles.values)
+    held = value_matrix(profiles, weights * roots[profiles.owners(), 0])
+    mean = (held.T @ roots / members.sum()).astype(np.float32).T
     ranges = attributes.value_ranges()
     features = [_value_features(contexts, start, stop) for start, stop in ranges]
-    edges = np.cumsum([block.shape[1] for block in features])
+    edges = np.cumsum([whitening.shape[1] for _, whitening in features])
 
     def project(directions: Floats) -> Floats:
         parts = zip(features, np.split(directions, edges[:-1]), strict=True)
-        scores = held @ np.vstack([block @ part for block, part in parts])
-        return scores - scores.mean(axis=0, dtype=np.float64).astype(np.float32)
+        by_value = np.vstack([table @ (whitening @ part) for (table, whitening), part in parts])
+        scores = held @ by_value
+        scores -= roots * (mean @ by_value)
+        return scores
 
     def project_back(scores: Floats) -> Floats:
-        totals = held.T @ scores
-        parts = zip(features, ranges, strict=True)
-        return np.vstack([block.T @ totals[start:stop] for block, (start, stop) in parts])
+        parts = zip(features, np.split(held.T @ scores, [r[0] for r in ranges[1:]]), strict=True)
+        return np.vstack([whitening.T @ (table.T @ part) for (table, whitening), part in parts])
 
     scores, _ = truncated_svd(project, project_back, edges[-1], dimensions, POWER_STEPS, seed)
-    variances = np.mean(scores**2, axis=0)
+    variances = np.einsum("ij,ij->j", scores, scores) / members.sum()
     scores = scores[:, variances > NEGLIGIBLE * variances.max(initial=1e-3)]
-    embedding = np.zeros((attributes.n_objects, scores.shape[1]), np.float32)
-    embedding[described] = scores
-    return embedding
+    return np.ascontiguousarray(scores / np.maximum(roots, 1))[profile_of]
 
 
-def _value_features(contexts: Contexts, start: int, stop: int) -> Floats:
-    """Φ for one attribute, by Nyström's method: exact for its commonest values."""
+def _value_features(contexts: Contexts, start: int, stop: int) -> tuple[Floats, Floats]:
+    """Two factors of Φ for one attribute, by Nyström's method: exact for its commonest values."""
     landmarks = commonest_values(contexts, start, stop, LANDMARKS)
-    among = value_similarities(contexts, landmarks, landmarks)
-    strengths, axes = np.linalg.eigh(among.astype(np.float64))
+    table = value_similarities(contexts, np.arange(start, stop), landmarks)
+    strengths, axes = np.linalg.eigh(table[landmarks - start].astype(np.float64))
     kept = strengths > NEGLIGIBLE * strengths[-1]
-    whitening = (axes[:, kept] / np.sqrt(strengths[kept])).astype(np.float32)
-    calls = [
-        (contexts, np.arange(start + low, start + high), landmarks)
-        for low, high in row_ranges(stop - start, VALUES_PER_TASK)
-    ]
-    return np.vstack([block @ whitening for block in thread_map(value_similarities, calls)])
+    return table, (axes[:, kept] / np.sqrt(strengths[kept])).astype(np.float32)

@@ -111,9 +111,9 @@ def _verdict(name: str, cells: Cells, n_rows: int) -> Verdict:
 
 def _ordered_verdict(cells: Cells) -> Verdict | None:
     has_digit = cells.keys.str.contains(r"\d")
-    if cells.share(has_digit) == 0:
-        return None
     blank = cells.keys.is_in(["na", "none"]).to_numpy()
+    if not has_digit.any() or cells.share(has_digit.to_numpy() | blank) < MOST:
+        return None
     is_padded_code = cells.share(cells.keys.str.contains(r"^0\d{3,}$")) > 0.01
     numbers = cells.numbers()
     if not is_padded_code and cells.share(~np.isnan(numbers) | blank) >= MOST:

@@ -1,14 +1,12 @@
 """Each object's most similar objects by attributes, with no table of all pairs."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from recsql.attributes.coupling import commonest_values, value_contexts, value_matrix
+from recsql.attributes.coupling import commonest_values, distinct_profiles, value_contexts
 from recsql.attributes.search import search
 from recsql.attributes.table import TABLED_VALUES, Attributes
 from recsql.kernels import profiles as kernels
-from recsql.kernels.arrays import Flags, Floats, Ints, Longs, Neighbours
+from recsql.kernels.arrays import Flags, Floats, Ints, Neighbours
 from recsql.kernels.coupling import Contexts, set_weights, value_similarities
 from recsql.runtime.threads import thread_map
 
@@ -41,7 +39,7 @@ def attribute_neighbours(
     if min(len(askers), len(members), k) == 0:
         return neighbours
 
-    distinct, profile_of = _distinct_profiles(attributes)
+    distinct, profile_of = distinct_profiles(attributes)
     contexts = value_contexts(attributes)
     is_coupled = measure == "coupled"
     weights = (
@@ -68,15 +66,6 @@ def attribute_neighbours(
         askers, profile_of, best, similarity, member_indptr, members, seed, *neighbours
     )
     return neighbours
-
-
-def _distinct_profiles(attributes: Attributes) -> tuple[Attributes, Longs]:
-    """One object for each distinct set of values, and each object's place among them."""
-    hashes = kernels.fingerprints(attributes.indptr, attributes.values)
-    _, examples, profile_of = np.unique(hashes, return_index=True, return_inverse=True)
-    held = value_matrix(attributes, np.ones(len(attributes.values), np.float32))[examples]
-    indptr, values = held.indptr.astype(np.int64), held.indices.astype(np.int32)
-    return replace(attributes, indptr=indptr, values=values), profile_of
 
 
 def _known_similarities(attributes: Attributes, contexts: Contexts, most: int) -> kernels.Known:

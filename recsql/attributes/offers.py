@@ -13,7 +13,7 @@ from recsql.sparse.matrix import LocalMatrix
 from recsql.sparse.products import best_products
 
 SORTED_TERMS = 6
-MOST_HOLDERS = 500
+MOST_HOLDERS = 200
 TIE_BREAK = 3e-3
 CELL_SIZE = 128
 MOST_CELLS = 4096

@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 
 from recsql.kernels.arrays import Floats, Ints, Longs
+from recsql.kernels.sparse import group_rows
 
 
 class Contexts(NamedTuple):
@@ -71,10 +72,27 @@ def set_weights(contexts: Contexts, indptr: Longs, values: Ints) -> Floats:
 
 @njit(cache=True, nogil=True)
 def value_similarities(contexts: Contexts, xs: Longs, ys: Longs) -> Floats:
-    """intra · inter of each of `xs` with each of `ys`, all values of one attribute."""
+    """intra · inter of each of `xs` with each of `ys`, all values of one attribute.
+
+    It lists the ys by the values in their contexts, so that only what two contexts share is met.
+    """
     indptr, values, shares, rarity = contexts[:4]
+    entries = np.empty((indptr[ys + 1] - indptr[ys]).sum(), np.int64)
+    owners, filled = np.empty(len(entries), np.int32), 0
+    for column, y in enumerate(ys):
+        for entry in range(indptr[y], indptr[y + 1]):
+            entries[filled], owners[filled] = entry, column
+            filled += 1
+    starts, columns, their_shares = group_rows(
+        values[entries], owners, shares[entries], len(rarity)
+    )
     table = np.empty((len(xs), len(ys)), np.float32)
+    overlap = np.zeros(len(ys))
     for row, x in enumerate(xs):
+        for entry in range(indptr[x], indptr[x + 1]):
+            for at in range(starts[values[entry]], starts[values[entry] + 1]):
+                overlap[np.uint32(columns[at])] += min(shares[entry], their_shares[at])
         for column, y in enumerate(ys):
-            table[row, column] = intra(rarity, x, y) * inter(indptr, values, shares, x, y)
+            table[row, column] = intra(rarity, x, y) * (1.0 if x == y else overlap[column])
+            overlap[column] = 0
     return table

@@ -21,7 +21,7 @@ from recsql.runtime.threads import row_ranges, thread_map
 
 KNOWN_LINKS = 50
 NEW_LINKS = 100
-OFFERS_PER_LINK = 1.5
+OFFERS_PER_LINK = 1.2
 COUPLED_DIMENSIONS = 32
 COUPLING = 0.2
 SHARPNESS = 1.3

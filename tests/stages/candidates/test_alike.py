@@ -65,7 +65,8 @@ def test_the_coupled_similarity_parts_items_that_share_equally_much():
     assert weights[0, 1] > 1.05 * weights[0, 2]
 
 
-def test_links_are_the_best_by_the_cosine_for_known_and_new_items_apart():
+def test_links_are_the_best_by_the_cosine_for_known_and_new_items_apart(monkeypatch):
+    monkeypatch.setattr(offers, "MOST_HOLDERS", 400)
     columns, new = {"title": random_titles(400)}, np.arange(0, 400, 3)
     terms = read_content(database(columns), "numbered").terms
     cosines = (terms @ terms.T).toarray() * (1 - np.eye(400))
