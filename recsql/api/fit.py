@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
 
-from recsql.attributes import describe_columns
+from recsql.attributes import describe_columns, read_once
 from recsql.fitting.footprint import footprint
 from recsql.fitting.pipeline import fit_model
 from recsql.fitting.saved_options import check_name
@@ -88,6 +88,7 @@ def fit(
         connected(scheduler, shared_folder) as workers,
         database.writing(db) as con,
         limited(con, resources),
+        read_once(),
     ):
         schema.install(con)
         check_memory(con, resources, footprint(con, settings, holds_ratings=workers is None))

@@ -4,10 +4,10 @@ import numpy as np
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.fitting.lists import PAIRS_PER_QUERY
-from recsql.fitting.settings import FitOptions, Settings
+from recsql.fitting.settings import Settings
 from recsql.runtime.sqlfiles import script
 from recsql.stages import clustering
-from recsql.stages.candidates.overlaps import most_pairs, most_rated
+from recsql.stages.candidates import memory as candidates
 from recsql.stages.predictors.registry import PREDICTORS
 from recsql.stages.sizes import Sizes
 from recsql.store.database import record
@@ -16,10 +16,6 @@ from recsql.store.resources import LEAST_FOR_DUCKDB, Footprint
 PER_RATING = 90
 PER_ROW = 1200  # a user or an item
 DUCKDB_PER_RATING = 8
-
-PER_HEAD_PAIR = 26
-PER_SIMILAR_PAIR = 30
-PER_CANDIDATE = 30
 
 
 def footprint(con: Connection, settings: Settings, *, holds_ratings: bool = True) -> Footprint:
@@ -38,17 +34,10 @@ def footprint(con: Connection, settings: Settings, *, holds_ratings: bool = True
     arrays, joins = zip(
         PREDICTORS[options.predictor].memory(sizes, settings.predictor),
         clustering.memory(sizes, options),
-        _candidates_memory(sizes, options),
+        candidates.memory(sizes, max(options.candidates, options.stored)),
         strict=True,
     )
     return Footprint(
         PER_RATING * sizes.ratings * holds_ratings + PER_ROW * sizes.rows + max(arrays),
         LEAST_FOR_DUCKDB + DUCKDB_PER_RATING * sizes.ratings + max(joins),
     )
-
-
-def _candidates_memory(sizes: Sizes, options: FitOptions) -> Footprint:
-    candidates = sizes.raters * min(max(options.candidates, options.stored), sizes.items)
-    links = PER_SIMILAR_PAIR * int(most_pairs(sizes.item_counts).sum())
-    head = PER_HEAD_PAIR * len(most_rated(sizes.item_counts)) ** 2
-    return Footprint(links + max(head, PER_CANDIDATE * candidates), 0)

@@ -1,5 +1,6 @@
 """Writing what a round has learnt into the model tables."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -7,9 +8,11 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.fitting.rounds import Round
-from recsql.kernels.arrays import Doubles, Floats, Neighbours, Shard, Side
+from recsql.kernels.arrays import Doubles, Floats, Neighbours, Shard, Side, joined
 from recsql.runtime.sqlfiles import script
-from recsql.stages.candidates import Ranker
+from recsql.stages.candidates.channel import CHANNELS
+from recsql.stages.candidates.items import Items
+from recsql.stages.candidates.sources import Sources
 from recsql.stages.clustering import Clusters
 from recsql.stages.predictors.fitted import Curve, Fitted
 from recsql.stages.predictors.unrated import has_attributes
@@ -18,6 +21,7 @@ from recsql.store.database import registered
 
 # A cluster's average of an item leans on the item's mean as on this many raters.
 AVERAGE_SHRINKAGE = {"strong": 3.0, "paper": 0.0}
+LINKS_PER_INSERT = 4_000_000
 
 
 def insert(con: Connection, table: str, model: str, rows: dict[str, Any] | pa.Table) -> None:
@@ -32,20 +36,33 @@ def insert_row(con: Connection, table: str, model: str, row: dict[str, Any]) -> 
     insert(con, table, model, pa.Table.from_pylist([row]))
 
 
-def store_predictor(con: Connection, model: str, learnt: Round, ids: dict[str, Any]) -> None:
-    """The users' and items' rows, and the neighbours of a k-NN predictor."""
+def parameters(learnt: Round) -> dict[Side, dict[str, Any]]:
+    """The columns of model_users and model_items that the predictor and the clusters give."""
     data, fitted, clusters = learnt.data, learnt.predictor, learnt.clusters
-    users = _parameters(data, "user", ids, fitted.user_bias, fitted.user_factors)
+    users = _parameters(data, "user", fitted.user_bias, fitted.user_factors)
     if clusters is not None:
         users |= _memberships(clusters)
-    items = _parameters(data, "item", ids, fitted.item_bias, fitted.item_factors)
+    items = _parameters(data, "item", fitted.item_bias, fitted.item_factors)
     if data.scale is not None:
         means = np.concatenate(data.by_item.map(_row_means))
         items["average"] = pa.array(means.round(6), mask=np.isnan(means))
-    if learnt.ranker is not None:
-        items["popularity"] = learnt.ranker.popularity
-    insert(con, "model_users", model, users)
-    insert(con, "model_items", model, items)
+    return {"user": users, "item": items}
+
+
+def store_users_and_items(con: Connection, model: str, learnt: Round, items: Items | None) -> None:
+    columns = parameters(learnt)
+    if items is not None:
+        columns["item"] |= dict(
+            zip(("sales_fast", "sales", "sales_slow"), items.sales.T, strict=True)
+        )
+        columns["item"] |= {"popularity": items.popularity, "events": items.events}
+        columns["item"]["traits"] = _lists(items.traits)
+    for side, rows in columns.items():
+        with registered(con, "_recsql_rows", pa.table(rows)):
+            con.execute(script(f"queries/fitting/store_{side}s"), {"model": model})
+
+
+def store_neighbours(con: Connection, model: str, fitted: Fitted) -> None:
     if vote := fitted.vote:
         con.execute(script("serving/parts/_votes"))
         owner, neighbour, weight = edges(vote.neighbours)
@@ -74,10 +91,25 @@ def store_distances(con: Connection, model: str, clusters: Clusters) -> None:
     insert(con, "model_distances", model, rows)
 
 
-def store_ranker(con: Connection, model: str, ranker: Ranker, similar: Neighbours) -> None:
-    links = Shard(0, ranker.indptr, ranker.linked, ranker.weight)
-    rows = {"item_no": links.rows(), "linked_no": ranker.linked, "weight": ranker.weight}
-    insert(con, "model_links", model, rows | {"liked_weight": ranker.liked_weight})
+def store_links(con: Connection, model: str, sources: Sources) -> None:
+    """In item order, so that a list reads only the parts of the table that its history needs."""
+    channels = [sources.channels[name] for name in CHANNELS]
+    starts = np.sum([links.indptr for links in channels], axis=0)
+    cuts = np.searchsorted(starts, np.arange(0, starts[-1], LINKS_PER_INSERT), side="right") - 1
+    for low, high in pairwise([*cuts, len(starts) - 1]):
+        parts = [links.rows(number, low, high) for number, links in enumerate(channels)]
+        columns = joined(parts)
+        order = np.argsort(columns[0], kind="stable")
+        names = ("item_no", "linked_no", "weight", "liked_weight", "channel")
+        insert(
+            con,
+            "model_links",
+            model,
+            {name: column[order] for name, column in zip(names, columns, strict=True)},
+        )
+
+
+def store_similar(con: Connection, model: str, similar: Neighbours) -> None:
     columns = ("item_no", "similar_no", "similarity")
     insert(con, "model_similar", model, dict(zip(columns, edges(similar), strict=True)))
 
@@ -125,19 +157,20 @@ def _factor_damping(user_factors: Floats, span: float) -> float:
     return max(noise, 1e-12) / max(typical, 1e-12)
 
 
-def _parameters(
-    data: Training, side: Side, ids: dict[str, Any], bias: Floats, factors: Floats | None
-) -> dict[str, Any]:
+def _parameters(data: Training, side: Side, bias: Floats, factors: Floats | None) -> dict[str, Any]:
     rows = {
         f"{side}_no": np.arange(len(bias), dtype=np.int32),
-        f"{side}_id": ids[side],
         "ratings": data.matrix(side).counts,
         "has_attributes": has_attributes(data, side),
         "bias": bias,
     }
     if factors is not None and factors.shape[1]:
-        rows["factors"] = pa.FixedSizeListArray.from_arrays(factors.ravel(), factors.shape[1])
+        rows["factors"] = _lists(factors)
     return rows
+
+
+def _lists(table: Floats) -> pa.Array:
+    return pa.FixedSizeListArray.from_arrays(table.ravel(), table.shape[1])
 
 
 def _memberships(clusters: Clusters) -> dict[str, Any]:

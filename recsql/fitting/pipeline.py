@@ -1,7 +1,7 @@
 """The stages of a fit, in order.
 
-A first round learns from most of the ratings, and the rest tune the thresholds. A second round
-learns from all of them, and is stored.
+A first round learns from the earlier events, and the later ones teach the order and tune the
+thresholds. A second round learns from all of them, and is stored.
 """
 
 import json
@@ -15,22 +15,24 @@ from duckdb import DuckDBPyConnection as Connection
 
 from recsql.errors import ModelError, OptionError
 from recsql.fitting import model_tables
-from recsql.fitting.lists import shortlists, store_lists
+from recsql.fitting.lists import store_lists
+from recsql.fitting.ranking import Ranking, learn_ranking
 from recsql.fitting.reading import numbering, read_training
 from recsql.fitting.rounds import Needs, Round, learn
 from recsql.fitting.settings import FitOptions, Settings
+from recsql.fitting.splitting import first_round_split
 from recsql.fitting.stopwatch import Stopwatch
 from recsql.fitting.tuning import Tuning, scored_round, tune, untuned
-from recsql.runtime.sqlfiles import script
+from recsql.runtime.sqlfiles import filled, script
 from recsql.sparse.scaleout import Workers
+from recsql.stages import sales
+from recsql.stages.candidates.similar import similar_items
 from recsql.stages.clustering.traits import store_traits
-from recsql.stages.predictors.unrated import with_similar_by_attributes
+from recsql.stages.ordering.teaching import Tried
 from recsql.stages.training import Training
 from recsql.store.database import scalar
 from recsql.store.schema import delete_model_rows
-
-FEWEST_TO_TUNE = 100
-MOST_HELD_OUT = 100_000
+from recsql.store.switches import switches
 
 Inspector = Callable[[Connection, Round], None]
 
@@ -48,43 +50,37 @@ def fit_model(
     with ExitStack() as stack:
         with watch.stage("predictor"):
             stack.enter_context(numbering(con))
-            data = read_training(con, options.liked_from, options.seed, workers)
-            _check_options(data, options)
-            split = _split(data)
+            data = read_training(con, options.liked_from, options.seed, workers, with_log=True)
+            _check_options(data, settings)
+        ranking = learn_ranking(con, data, watch) if needs.lists else None
+        with watch.stage("predictor"):
+            split = first_round_split(data)
         first = learn(con, split, settings, needs, watch, None) if split else None
         with watch.stage("gate"):
-            tuning = _tuning(con, data, first, options, needs, inspect)
+            tried = ranking.order.tried if ranking else None
+            tuning = _tuning(con, data, first, tried, options, needs, inspect)
         final = learn(con, data, settings, needs, watch, first)
         _forget(con, model)
-        _store(con, model, final, settings, tuning, watch)
+        _store(con, model, final, ranking, settings, tuning, watch)
     _store_steps(con, model, {"held out": first, "final": final})
     stages = {"stage": list(watch.seconds), "seconds": list(watch.seconds.values())}
     model_tables.insert(con, "model_stages", model, stages)
     return final
 
 
-def held_out_share(n_ratings: int) -> float:
-    """A fifth of small data, a tenth of most, and no more than thresholds need of large data."""
-    wanted = min(max(n_ratings / 10, 10_000), n_ratings / 5, MOST_HELD_OUT)
-    return wanted / n_ratings
-
-
-def _split(data: Training) -> Training | None:
-    if data.n_ratings < FEWEST_TO_TUNE:
-        return None
-    return data.hold_out(held_out_share(data.n_ratings))
-
-
-def _check_options(data: Training, options: FitOptions) -> None:
-    for name in ("liked_from", "min_precision", "min_recall"):
-        if data.scale is None and getattr(options, name) is not None:
-            raise OptionError(f"{name} needs ratings, and this table has no rating column")
+def _check_options(data: Training, settings: Settings) -> None:
+    floors = ("liked_from", "min_precision", "min_recall")
+    given = [name for name in floors if getattr(settings.fit, name) is not None]
+    given += settings.explicit
+    if data.scale is None and given:
+        raise OptionError(f"{given[0]} needs ratings, and this table has no rating column")
 
 
 def _tuning(
     con: Connection,
     data: Training,
     first: Round | None,
+    tried: Tried | None,
     options: FitOptions,
     needs: Needs,
     inspect: Inspector | None,
@@ -96,7 +92,7 @@ def _tuning(
     if first is None or not needs.gate:
         return untuned(data.scale)
     with scored_round(con, first, options) as scratch:
-        tuning = tune(scratch, first, options)
+        tuning = tune(scratch, first, tried, options)
         if inspect is not None:
             inspect(scratch, first)
     return tuning
@@ -117,17 +113,23 @@ def _store(
     con: Connection,
     model: str,
     final: Round,
+    ranking: Ranking | None,
     settings: Settings,
     tuning: Tuning | None,
     watch: Stopwatch,
 ) -> None:
     options, data = settings.fit, final.data
     with watch.stage("predictor"):
-        ids = {side: _ids(con, side) for side in ("user", "item")}
-        model_tables.store_predictor(con, model, final, ids)
+        model_tables.store_users_and_items(
+            con, model, final, ranking.sources.items if ranking else None
+        )
+        model_tables.store_neighbours(con, model, final.predictor)
     with watch.stage("snapshot"):
         model_tables.store_ratings(con, model, data)
-        info = _info(final, settings, tuning)
+        info = _info(final, ranking, settings, tuning)
+        info["catalogue_digest"] = scalar(
+            con, filled("serving/parts/catalogue_digest", **switches(con))
+        )
         info["fingerprint"] = scalar(con, script("queries/store/fingerprint"))
         model_tables.insert_row(con, "model_info", model, info)
     if final.clusters is not None:
@@ -143,20 +145,19 @@ def _store(
             if tuning.metrics is not None:
                 labels = {"split": "tuning", "method": "model", "evaluated_at": info["fitted_at"]}
                 model_tables.insert_row(con, "model_metrics", model, labels | tuning.metrics)
-    if final.ranker is not None:
-        with watch.stage("ranker"):
-            similar = with_similar_by_attributes(final.ranker.similar, data)
-            model_tables.store_ranker(con, model, final.ranker, similar)
+    if ranking is not None:
+        with watch.stage("links"):
+            model_tables.store_links(con, model, ranking.sources)
+            model_tables.store_similar(con, model, similar_items(ranking.sources, data))
+        with watch.stage("sales"):
+            sales.store(con, model, data)
         with watch.stage("lists"):
-            pairs = shortlists(data, final.ranker, info["candidates"])
-            store_lists(con, model, pairs, info["stored"])
+            store_lists(con, model, data, ranking, options)
 
 
-def _ids(con: Connection, side: str) -> pa.ChunkedArray:
-    return con.sql(f"SELECT id FROM _recsql_{side}s ORDER BY number").to_arrow_table()["id"]
-
-
-def _info(final: Round, settings: Settings, tuning: Tuning | None) -> dict[str, Any]:
+def _info(
+    final: Round, ranking: Ranking | None, settings: Settings, tuning: Tuning | None
+) -> dict[str, Any]:
     options = settings.fit
     info = model_tables.predictor_constants(final.predictor, final.data) | {
         "clustering": options.clustering,
@@ -165,14 +166,18 @@ def _info(final: Round, settings: Settings, tuning: Tuning | None) -> dict[str, 
         "fitted_at": datetime.now(UTC).replace(tzinfo=None),
         "ratings": final.data.n_ratings,
         "candidates": max(options.candidates, options.stored),
-        "ranker_settings": json.dumps(final.ranker.settings) if final.ranker else None,
+        "include_rated": options.include_rated,
         "stored": options.stored,
         "min_precision": options.min_precision,
     }
+    if ranking is not None and (log := final.data.log):
+        info |= {name: table.tolist() for name, table in ranking.order.network._asdict().items()}
+        info |= {"clock": log.clock, "now": log.now, "horizon": log.horizon}
+        info["repeats"] = ranking.sources.items.repeats
     if tuning is not None:
         info |= {f"fitted_{name}": value for name, value in tuning.thresholds._asdict().items()}
         info |= {f"chance_{name}": value for name, value in tuning.chance._asdict().items()}
-        info |= {"predictor": options.predictor} | tuning.ordering._asdict()
+        info |= {"predictor": options.predictor} | tuning.blend._asdict()
     return info
 
 

@@ -1,4 +1,4 @@
-"""One round of a fit: the predictor, the clusters and the ranker, learnt from the same ratings."""
+"""One round of the papers' models: the predictor and the clusters, learnt from the same ratings."""
 
 from dataclasses import dataclass
 
@@ -7,8 +7,6 @@ from duckdb import DuckDBPyConnection as Connection
 
 from recsql.fitting.settings import Settings
 from recsql.fitting.stopwatch import Stopwatch
-from recsql.stages import candidates as ranking
-from recsql.stages.candidates import Ranker
 from recsql.stages.clustering import Clusters, cluster_users
 from recsql.stages.predictors.fitted import Fitted
 from recsql.stages.predictors.unrated import with_borrowed_biases
@@ -27,8 +25,7 @@ class Needs:
 class Round:
     data: Training
     predictor: Fitted
-    clusters: Clusters | None
-    ranker: Ranker | None
+    clusters: Clusters | None = None
 
 
 def learn(
@@ -41,15 +38,12 @@ def learn(
 ) -> Round:
     with watch.stage("predictor"):
         predictor = train_predictor(data, settings, previous.predictor if previous else None)
-    clusters = ranker = None
-    if needs.gate:
+    clusters = None
+    if needs.gate and data.n_ratings:  # a log of guests' baskets has nobody to cluster
         with watch.stage("clusters"):
             options = settings.fit
             clusters = cluster_users(con, data, options.clustering, options.clusters, options.form)
-    if needs.lists:
-        with watch.stage("ranker"):
-            ranker = ranking.train(data, previous.ranker if previous else None)
-    return Round(data, predictor, clusters, ranker)
+    return Round(data, predictor, clusters)
 
 
 def train_predictor(data: Training, settings: Settings, previous: Fitted | None) -> Fitted:

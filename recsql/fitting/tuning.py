@@ -11,7 +11,6 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.fitting import model_tables
-from recsql.fitting.ordering import Ordering, choose_ordering
 from recsql.fitting.rounds import Round
 from recsql.fitting.settings import FitOptions
 from recsql.runtime.sqlfiles import script
@@ -21,7 +20,9 @@ from recsql.stages.gate.thresholds import (
     choose_thresholds,
     untuned_thresholds,
 )
+from recsql.stages.ordering.blend import Blend, learn_blend
 from recsql.stages.ordering.calibration import Chance, fit_chance
+from recsql.stages.ordering.teaching import Tried
 from recsql.stages.training import Scale
 from recsql.store import schema
 from recsql.store.database import record, registered
@@ -34,14 +35,14 @@ MODEL = "first round"
 class Tuning:
     thresholds: Thresholds
     chance: Chance
-    ordering: Ordering
+    blend: Blend
     grid: pa.Table | None = None
     metrics: dict[str, Any] | None = None
 
 
 def untuned(scale: Scale) -> Tuning:
     chance = fit_chance(np.empty(0), np.empty(0, bool), scale)
-    return Tuning(untuned_thresholds(scale), chance, Ordering())
+    return Tuning(untuned_thresholds(scale), chance, Blend())
 
 
 @contextmanager
@@ -56,8 +57,9 @@ def scored_round(con: Connection, learnt: Round, options: FitOptions) -> Iterato
         model_tables.insert_row(
             scratch, "model_info", MODEL, constants | {"predictor": options.predictor}
         )
-        numbers = {"user": np.arange(data.n_users), "item": np.arange(data.n_items)}
-        model_tables.store_predictor(scratch, MODEL, learnt, numbers)
+        for side, rows in model_tables.parameters(learnt).items():
+            model_tables.insert(scratch, f"model_{side}s", MODEL, rows)
+        model_tables.store_neighbours(scratch, MODEL, learnt.predictor)
         model_tables.store_ratings(scratch, MODEL, data)
         model_tables.store_averages(scratch, MODEL, options.form)
         score_held_out(scratch, learnt)
@@ -71,7 +73,7 @@ def score_held_out(scratch: Connection, learnt: Round) -> None:
         scratch.execute(script("queries/fitting/score_held_out"), {"model": MODEL})
 
 
-def tune(scratch: Connection, first: Round, options: FitOptions) -> Tuning:
+def tune(scratch: Connection, first: Round, tried: Tried | None, options: FitOptions) -> Tuning:
     scale = first.data.scale
     assert scale is not None
     predicted, liked = (
@@ -90,14 +92,22 @@ def tune(scratch: Connection, first: Round, options: FitOptions) -> Tuning:
     metrics = record(
         scratch, script("queries/evaluation/verdict_metrics"), {"liked_from": scale.liked_from}
     )
-    chance, ordering = fit_chance(predicted, liked, scale), Ordering()
-    if first.ranker is not None:
+    chance, blend = fit_chance(predicted, liked, scale), Blend()
+    if tried is not None and len(tried.users):
         model_tables.insert_row(scratch, "thresholds", MODEL, thresholds._asdict())
-        ordering = choose_ordering(scratch, MODEL, first, chance, options)
+        may_page = options.fills == "auto" and options.min_precision is None
+        blend = learn_blend(tried, _estimates(scratch, tried), chance, may_page, options.seed)
     return Tuning(
         thresholds,
         chance,
-        ordering,
+        blend,
         scratch.sql("FROM grid ORDER BY alpha, beta, gamma").to_arrow_table(),
         metrics | thresholds._asdict() | {"test_ratings": len(liked)},
     )
+
+
+def _estimates(scratch: Connection, tried: Tried) -> Any:
+    pairs = {"asker": tried.users, "item_no": tried.items, "place": np.arange(len(tried.users))}
+    with registered(scratch, "_recsql_pairs", pa.table(pairs)):
+        found = scratch.execute(script("queries/fitting/score_pairs"), {"model": MODEL})
+        return tuple(found.fetchnumpy().values())

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -17,11 +17,12 @@ from recsql.kernels.arrays import Flags, Longs, Shard
 from recsql.kernels.sparse import group_rows
 from recsql.runtime.threads import thread_map
 
-T = TypeVar("T")
-
 
 class Matrix(ABC):
-    """Shard s holds rows `bounds[s]` to `bounds[s + 1]`. A shard or a row may be empty."""
+    """Shard s holds rows `bounds[s]` to `bounds[s + 1]`. A shard or a row may be empty.
+
+    A shard is a `Shard`, or the `Events` of the log, which has the same fields and more.
+    """
 
     bounds: Longs
     n_columns: int
@@ -36,14 +37,20 @@ class Matrix(ABC):
         return np.concatenate(self.map(_row_counts))
 
     @abstractmethod
-    def map(
+    def map[T](
         self, task: Callable[..., T], *shared: Any, each: Sequence[tuple[Any, ...]] | None = None
     ) -> list[T]:
         """`task(shard, *each[s], *shared)` for every shard s, in parallel; results in order."""
 
     @abstractmethod
-    def transform(self, task: Callable[..., Shard], *shared: Any) -> Matrix:
-        """The matrix whose shards are `task(shard, *shared)`, each over the same rows."""
+    def transform(
+        self, task: Callable[..., Any], *shared: Any, bounds: Longs | None = None
+    ) -> Matrix:
+        """The matrix whose shards are `task(shard, *shared)`, over the same rows or `bounds`."""
+
+    @abstractmethod
+    def transposed(self) -> Matrix:
+        """The transpose, cut into shards of its own."""
 
     @abstractmethod
     def shards(self) -> Iterable[Shard]:
@@ -61,23 +68,28 @@ class Matrix(ABC):
 class LocalMatrix(Matrix):
     """Shards in this process's memory, worked on by threads."""
 
-    def __init__(self, shards: list[Shard], n_columns: int) -> None:
+    def __init__(self, shards: list[Any], n_columns: int) -> None:
         self._shards = shards
         self.bounds = np.cumsum([0, *(shard.n_rows for shard in shards)])
         self.n_columns = n_columns
 
     @classmethod
-    def split(cls, whole: Shard, n_columns: int) -> LocalMatrix:
+    def split(cls, whole: Any, n_columns: int) -> LocalMatrix:
         bounds = shard_bounds(np.diff(whole.indptr))
         return cls([whole.slice(*rows) for rows in pairwise(bounds.tolist())], n_columns)
 
-    def map(
+    def map[T](
         self, task: Callable[..., T], *shared: Any, each: Sequence[tuple[Any, ...]] | None = None
     ) -> list[T]:
         return map_shards(self._shards, each, task, shared)
 
-    def transform(self, task: Callable[..., Shard], *shared: Any) -> Matrix:
+    def transform(
+        self, task: Callable[..., Any], *shared: Any, bounds: Longs | None = None
+    ) -> Matrix:
         return LocalMatrix(self.map(task, *shared), self.n_columns)
+
+    def transposed(self) -> Matrix:
+        return LocalMatrix.split(transpose(self._shards, self.n_columns), self.n_rows)
 
     def shards(self) -> Iterable[Shard]:
         return self._shards

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recsql.kernels.arrays import Floats, Ints, Longs, Shard, joined
+from recsql.kernels.arrays import Doubles, Floats, Ints, Longs, Shard, joined
 from recsql.kernels.best import unpack
 from recsql.kernels.products import keep_best_products
 from recsql.sparse.matrix import Matrix
@@ -25,7 +25,7 @@ SAME_COLUMN = Window(np.zeros(1, np.int32), np.ones(1, np.float32), np.zeros(0, 
 def best_products(
     matrix: Matrix,
     k: int | Longs,
-    scale: Floats | None = None,
+    scale: Floats | Doubles | None = None,
     *,
     others: Matrix | None = None,
     window: Window = SAME_COLUMN,

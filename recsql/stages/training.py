@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from recsql.attributes import Attributes
-from recsql.kernels.arrays import Shard, Side, Triples, joined
+from recsql.kernels.arrays import Flags, Ints, Longs, Shard, Side, Triples, joined
 from recsql.kernels.sparse import drawn, group_rows
 from recsql.sparse.matrix import LocalMatrix, Matrix, transpose
+from recsql.stages.log import Log
+
+type Chooser = Callable[[Ints, Ints], Flags]
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,8 @@ class Training:
     """Ratings by user and by item. A user or item known only by its attributes has an empty row.
 
     `scale` is None for purchases or clicks, whose values are all 1. `held_out` holds ratings that
-    are in neither matrix, in a fit's first round; it is None in the last round.
+    are in neither matrix, in a fit's first round; it is None in the last round. `log` has every
+    event that the round may see, if it was read.
     """
 
     by_user: Matrix
@@ -31,6 +36,7 @@ class Training:
     scale: Scale | None
     seed: int = 0
     held_out: Triples | None = None
+    log: Log | None = None
     attributes: Callable[[Side], Attributes | None] = lambda side: None
 
     @property
@@ -50,12 +56,18 @@ class Training:
 
     def hold_out(self, share: float) -> Training:
         """The same data with a random share of the ratings moved to `held_out`."""
-        parts = self.by_user.map(_drawn_entries, share, self.seed)
+        return self._without(partial(drawn, share=share, seed=self.seed))
+
+    def hold_out_pairs(self, keys: Longs) -> Training:
+        """The same, for the pairs whose keys user · 2³² + item are among these sorted ones."""
+        return self._without(partial(_among, keys=keys))
+
+    def _without(self, chosen: Chooser) -> Training:
         return replace(
             self,
-            by_user=self.by_user.transform(_without_drawn, "user", share, self.seed),
-            by_item=self.by_item.transform(_without_drawn, "item", share, self.seed),
-            held_out=Triples(*joined(parts)),
+            by_user=self.by_user.transform(_without_chosen, "user", chosen),
+            by_item=self.by_item.transform(_without_chosen, "item", chosen),
+            held_out=Triples(*joined(self.by_user.map(_chosen_entries, chosen))),
         )
 
 
@@ -67,12 +79,16 @@ def local_matrices(ratings: Triples, n_users: int, n_items: int) -> tuple[Matrix
     return LocalMatrix.split(by_user, n_items), LocalMatrix.split(by_item, n_users)
 
 
-def _drawn_entries(shard: Shard, share: float, seed: int) -> Triples:
-    users = shard.rows()
-    chosen = np.flatnonzero(drawn(users, shard.columns, share, seed))
-    return Triples(users[chosen], shard.columns[chosen], shard.values[chosen])
+def _among(users: Ints, items: Ints, keys: Longs) -> Flags:
+    own = users.astype(np.int64) << 32 | items
+    return np.append(keys, -1)[np.searchsorted(keys, own)] == own
 
 
-def _without_drawn(shard: Shard, side: Side, share: float, seed: int) -> Shard:
+def _chosen_entries(shard: Shard, chosen: Chooser) -> Triples:
+    kept = shard.keep(chosen(shard.rows(), shard.columns))
+    return Triples(kept.rows(), kept.columns, kept.values)
+
+
+def _without_chosen(shard: Shard, side: Side, chosen: Chooser) -> Shard:
     pair = (shard.rows(), shard.columns) if side == "user" else (shard.columns, shard.rows())
-    return shard.keep(~drawn(*pair, share, seed))
+    return shard.keep(~chosen(*pair))

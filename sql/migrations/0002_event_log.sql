@@ -34,3 +34,24 @@ DROP MACRO TABLE IF EXISTS recsql._request;
 DROP MACRO TABLE IF EXISTS recsql._scored;
 DROP MACRO TABLE IF EXISTS recsql._shortlist;
 DROP MACRO TABLE IF EXISTS recsql._votes;
+
+-- The learned order. A model with no network goes on ordering by the plain sum of its links.
+ALTER TABLE recsql.model_info DROP COLUMN ranker_settings;
+ALTER TABLE recsql.model_info ADD COLUMN cluster_weight DOUBLE;
+ALTER TABLE recsql.model_info ADD COLUMN hidden DOUBLE[][];
+ALTER TABLE recsql.model_info ADD COLUMN output DOUBLE[];
+ALTER TABLE recsql.model_info ADD COLUMN repeats BOOLEAN;
+ALTER TABLE recsql.model_info ADD COLUMN clock VARCHAR;
+ALTER TABLE recsql.model_info ADD COLUMN now DOUBLE;
+ALTER TABLE recsql.model_info ADD COLUMN horizon DOUBLE;
+ALTER TABLE recsql.model_info ADD COLUMN include_rated BOOLEAN;
+ALTER TABLE recsql.model_info ADD COLUMN catalogue_digest BIGINT;
+ALTER TABLE recsql.model_users ADD COLUMN events INTEGER;
+ALTER TABLE recsql.model_users ADD COLUMN events_digest BIGINT;
+ALTER TABLE recsql.model_users ADD COLUMN ratings_digest BIGINT;
+ALTER TABLE recsql.model_items ADD COLUMN events INTEGER;
+ALTER TABLE recsql.model_items ADD COLUMN traits FLOAT[];
+ALTER TABLE recsql.model_items ADD COLUMN sales_fast FLOAT;
+ALTER TABLE recsql.model_items ADD COLUMN sales FLOAT;
+ALTER TABLE recsql.model_items ADD COLUMN sales_slow FLOAT;
+ALTER TABLE recsql.model_links ADD COLUMN channel TINYINT DEFAULT 0;

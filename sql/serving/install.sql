@@ -2,6 +2,11 @@
 .read sql/serving/recommend.sql
 .read sql/serving/recommend_many.sql
 .read sql/serving/recommend_basket.sql
+.read sql/views/_current_models.sql
+.read sql/serving/stored_list.sql
+.read sql/serving/buy_again.sql
+.read sql/serving/buy_again_many.sql
+.read sql/serving/rerank.sql
 .read sql/serving/predict.sql
 .read sql/serving/prediction.sql
 .read sql/serving/score.sql

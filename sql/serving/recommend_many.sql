@@ -2,16 +2,20 @@
 --   users  a table with a user_id column. The other arguments and the columns are recommend's.
 CREATE OR REPLACE MACRO recsql.recommend_many(
     users, n := 10, model := 'default', allow := NULL, deny := NULL, among := NULL,
-    include_rated := false, order_by := 'relevance', alpha := NULL, beta := NULL, gamma := NULL
+    include_rated := NULL, order_by := 'relevance', alpha := NULL, beta := NULL, gamma := NULL,
+    exclude := NULL, groups := NULL, max_per_group := NULL, boost := NULL, new_items := NULL
 ) AS TABLE
 WITH
 _request AS (
     FROM recsql._request(model, '@file_stamp', n, include_rated, order_by, alpha, beta, gamma)
 ),
 _askers AS (FROM recsql._askers(users)),
-_history AS (FROM recsql._history(model, '_askers')),
+_moments AS (FROM recsql._moments(model, '_askers')),
 _allowed AS (FROM recsql._allowed(model, allow, deny, among))
 
-FROM recsql._lists(model, '_request', '_askers', '_history', '_allowed');
+FROM recsql._lists(
+    model, '_request', '_askers', '_moments', '_allowed',
+    exclude, groups, max_per_group, boost, new_items
+);
 
 COMMENT ON MACRO TABLE recsql.recommend_many IS 'The lists for every user_id in a table. Example: WITH few AS (FROM recsql.user_clusters LIMIT 3) FROM recsql.recommend_many(''few'')';

@@ -27,15 +27,24 @@ CREATE TABLE IF NOT EXISTS recsql.model_info (
     -- chance of liking = 1 / (1 + exp(−intercept − slope · predicted rating))
     chance_intercept DOUBLE,
     chance_slope DOUBLE,
-    chance_power DOUBLE,  -- score = relevance · chance ^ power
+    chance_power DOUBLE,  -- score = relevance · chance ^ power · exp(cluster_weight · (average − predicted))
     candidates INTEGER,  -- how many of the most relevant items go before the gate
     page INTEGER,  -- if set, the gate reorders only within each run of this many items
-    ranker_settings VARCHAR,  -- JSON
     stored INTEGER,  -- the length of the stored lists
     min_precision DOUBLE,
     fitted_alpha DOUBLE,
     fitted_beta DOUBLE,
-    fitted_gamma DOUBLE
+    fitted_gamma DOUBLE,
+    -- The learned order, which is NULL for a model from format 1.
+    cluster_weight DOUBLE,
+    hidden DOUBLE[][],  -- relevance = exp(output · max(0, hidden · features))
+    output DOUBLE[],
+    repeats BOOLEAN,  -- whether people come back to an item
+    clock VARCHAR,
+    now DOUBLE,  -- under a clock of time, in seconds: the last event, and the unit of ages
+    horizon DOUBLE,
+    include_rated BOOLEAN,
+    catalogue_digest BIGINT  -- of the items that lists could hold, if there is a catalogue
 );
 
 CREATE TABLE IF NOT EXISTS recsql.thresholds (
@@ -46,12 +55,16 @@ COMMENT ON TABLE recsql.thresholds IS 'The thresholds that each model serves wit
 -- The id columns take the type of the loaded ids.
 CREATE TABLE IF NOT EXISTS recsql.model_users (
     model VARCHAR, user_no INTEGER, user_id INTEGER, ratings INTEGER, has_attributes BOOLEAN,
-    bias FLOAT, factors FLOAT[], cluster INTEGER, membership FLOAT, x FLOAT, y FLOAT
+    bias FLOAT, factors FLOAT[], cluster INTEGER, membership FLOAT, x FLOAT, y FLOAT,
+    events INTEGER, events_digest BIGINT, ratings_digest BIGINT
 );
 
 CREATE TABLE IF NOT EXISTS recsql.model_items (
     model VARCHAR, item_no INTEGER, item_id INTEGER, ratings INTEGER, has_attributes BOOLEAN,
-    bias FLOAT, factors FLOAT[], average DOUBLE, popularity FLOAT
+    bias FLOAT, factors FLOAT[], average DOUBLE, popularity FLOAT,
+    events INTEGER,
+    traits FLOAT[],  -- the item's own features in the learned order
+    sales_fast FLOAT, sales FLOAT, sales_slow FLOAT  -- goal events at half-lives of ⅛, ½ and 2 horizons
 );
 
 -- The ratings as the fit saw them: serving tells new ratings from old ones by it.
@@ -68,7 +81,8 @@ CREATE TABLE IF NOT EXISTS recsql.model_item_neighbours (
 );
 
 CREATE TABLE IF NOT EXISTS recsql.model_links (
-    model VARCHAR, item_no INTEGER, linked_no INTEGER, weight FLOAT, liked_weight FLOAT
+    model VARCHAR, item_no INTEGER, linked_no INTEGER, weight FLOAT, liked_weight FLOAT,
+    channel TINYINT  -- 0 same people, 1 next, 2 before, 3 same order, 4 alike
 );
 
 CREATE TABLE IF NOT EXISTS recsql.model_similar (

@@ -18,7 +18,10 @@ SELECT
     coalesce(c.removed_ratings, 0) AS removed_ratings,
     coalesce(c.stale_users, 0) AS stale_users,
     [t.alpha, t.beta, t.gamma] IS DISTINCT FROM [m.fitted_alpha, m.fitted_beta, m.fitted_gamma]
-        AS thresholds_changed
+        AS thresholds_changed,
+    m.catalogue_digest IS DISTINCT FROM (
+.read sql/serving/parts/catalogue_digest.sql
+    ) AS catalogue_changed
 FROM recsql.model_info AS m
 LEFT JOIN changes AS c ON m.model = c.model
 LEFT JOIN recsql.thresholds AS t ON m.model = t.model;

@@ -28,7 +28,7 @@ METRICS = ("rmse", "mae")
 
 def held_out_errors(con: Connection, data: Training, fitted: Fitted) -> dict[str, float]:
     """The RMSE and MAE of the predictions that SQL would serve for `data.held_out`."""
-    with scored_round(con, Round(data, fitted, None, None), FitOptions()) as scratch:
+    with scored_round(con, Round(data, fitted), FitOptions()) as scratch:
         scratch.execute("CREATE TEMP VIEW judged AS SELECT *, false AS recommended FROM scored")
         measures = record(
             scratch, script("queries/evaluation/verdict_metrics"), {"liked_from": None}

@@ -4,6 +4,7 @@ The shards are dealt into one hand for each worker. A map is one task for each h
 through its shards on the worker's threads.
 """
 
+import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,12 +16,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.kernels.arrays import Longs, Shard
-from recsql.kernels.sparse import group_rows
-from recsql.runtime.sqlfiles import literal, script
+from recsql.kernels.arrays import Longs, Shard, joined
+from recsql.runtime.sqlfiles import filled, literal
 from recsql.runtime.threads import thread_map
 from recsql.sparse.matrix import Matrix, map_shards, shard_bounds, transpose
-from recsql.sparse.scaleout import serialization
 from recsql.sparse.scaleout.workers import Workers
 from recsql.store.database import registered
 
@@ -42,10 +41,19 @@ class RemoteMatrix(Matrix):
         results = self._workers.run(map_shards, own, (task, shared), self._hands)
         return [results[shard % count][shard // count] for shard in range(len(self.bounds) - 1)]
 
-    def transform(self, task: Callable[..., Shard], *shared: Any) -> Matrix:
+    def transform(
+        self, task: Callable[..., Any], *shared: Any, bounds: Longs | None = None
+    ) -> Matrix:
         own = [(None,)] * len(self._hands)
         hands = self._workers.keep(map_shards, own, (task, shared), self._hands)
-        return RemoteMatrix(self._workers, hands, self.bounds, self.n_columns)
+        bounds = self.bounds if bounds is None else bounds
+        return RemoteMatrix(self._workers, hands, bounds, self.n_columns)
+
+    def transposed(self) -> Matrix:
+        blocks = self.transposed_blocks()
+        bounds = shard_bounds(np.sum([np.diff(block.indptr) for block in blocks], axis=0))
+        parts = [(blocks, *rows) for rows in pairwise(bounds.tolist())]
+        return _dealt(self._workers, _merged, parts, bounds, self.n_rows)
 
     def shards(self) -> Iterable[Shard]:
         count = len(self._hands)
@@ -69,54 +77,62 @@ class _SavedBlocks:
             yield Shard(0, *(np.asarray(np.load(file, mmap_mode="c")) for file in block))
 
 
-def remote_matrices(
-    con: Connection, ratings: str, n_users: int, n_items: int, workers: Workers
-) -> tuple[Matrix, Matrix]:
-    """The numbered ratings by user and by item, cut as they would be on one machine."""
-    return (
-        _partitioned(con, {"ratings": ratings, "side": "user"}, n_users, n_items, workers),
-        _partitioned(con, {"ratings": ratings, "side": "item"}, n_items, n_users, workers),
-    )
-
-
-def _partitioned(
-    con: Connection, arguments: dict[str, str], n_rows: int, n_columns: int, workers: Workers
+def remote_matrix(
+    con: Connection,
+    query: tuple[str, dict[str, Any]],
+    shape: tuple[int, int],
+    build: Callable[[pa.Table, int, int], Any],
+    workers: Workers,
 ) -> Matrix:
-    entries = f"({script('queries/sparse/partition')})"
-    found = con.execute(f"SELECT row_no, count(*) AS n FROM {entries} GROUP BY 1", arguments)
-    rated, sizes = found.fetchnumpy().values()
-    counts = np.bincount(rated, sizes, n_rows).astype(np.int64)
-    bounds, folder = shard_bounds(counts), serialization.new_path(workers.folder)
+    """The rows of a query with a column `row_no`, cut as they would be on one machine.
+
+    A shard is `build(its rows, sorted on all columns, first row, stop row)`.
+    """
+    rows, arguments = query
+    found = con.execute(filled("queries/sparse/row_counts", rows=rows), arguments).fetchnumpy()
+    bounds = shard_bounds(np.bincount(found["row_no"], found["entries"], shape[0]).astype(np.int64))
+    folder = workers.folder / secrets.token_hex(8)
     shard_of = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
-    with registered(con, "_recsql_shards", pa.table({"row_no": range(n_rows), "shard": shard_of})):
-        con.execute(
-            f"COPY (FROM {entries} JOIN _recsql_shards USING (row_no)) "
-            f"TO {literal(str(folder))} (FORMAT parquet, PARTITION_BY shard)",
-            arguments,
-        )
+    with registered(
+        con, "_recsql_shards", pa.table({"row_no": range(shape[0]), "shard": shard_of})
+    ):
+        copy = filled("queries/sparse/partition", rows=rows, folder=literal(str(folder)))
+        con.execute(copy, arguments)
+    empty = con.sql(f"FROM ({rows}) LIMIT 0", params=arguments).to_arrow_table()
     parts = [
-        (folder / f"shard={number}", *rows, n_columns)
-        for number, rows in enumerate(pairwise(bounds.tolist()))
+        (folder / f"shard={number}", empty, build, *ends)
+        for number, ends in enumerate(pairwise(bounds.tolist()))
     ]
+    return _dealt(workers, _read_shard, parts, bounds, shape[1])
+
+
+def _dealt(
+    workers: Workers, task: Callable[..., Any], parts: list[Any], bounds: Longs, n_columns: int
+) -> Matrix:
     count = min(len(workers.addresses()), len(parts))
-    hands = workers.deal(thread_map, [(_read_shard, parts[hand::count]) for hand in range(count)])
+    hands = workers.deal(thread_map, [(task, parts[hand::count]) for hand in range(count)])
     return RemoteMatrix(workers, hands, bounds, n_columns)
 
 
-def _read_shard(partition: Path, start: int, stop: int, n_columns: int) -> Shard:
-    types: dict[str, Any] = {"row_no": np.int32, "column_no": np.int32, "rating": np.float32}
-    table = pq.read_table(partition, use_threads=False) if partition.is_dir() else None
-    rows, columns, values = (
-        np.array([] if table is None else table[name], kind) for name, kind in types.items()
-    )
-    by_column = Shard(0, *group_rows(columns, rows - np.int32(start), values, n_columns))
-    return transpose([by_column], stop - start)._replace(first=start)
+def _read_shard(
+    partition: Path, empty: pa.Table, build: Callable[..., Any], start: int, stop: int
+) -> Any:
+    table = pq.read_table(partition, use_threads=False) if partition.is_dir() else empty
+    return build(table.sort_by([(name, "ascending") for name in empty.column_names]), start, stop)
+
+
+def _merged(blocks: Iterable[Shard], start: int, stop: int) -> Shard:
+    pieces = [block.slice(start, stop) for block in blocks]
+    rows, columns, values = joined((piece.rows(), piece.columns, piece.values) for piece in pieces)
+    order = np.argsort(rows.astype(np.int64) << 32 | columns, kind="stable")
+    indptr = np.sum([piece.indptr for piece in pieces], axis=0)
+    return Shard(start, indptr, columns[order], values[order])
 
 
 def _save_transposed(hand: list[Shard], n_columns: int, folder: Path) -> list[Path]:
     block = transpose(hand, n_columns)
     arrays: list[Any] = [block.indptr, block.columns, block.values]
-    files = [serialization.new_path(folder).with_suffix(".npy") for _ in arrays]
+    files = [folder / f"{secrets.token_hex(8)}.npy" for _ in arrays]
     for file, array in zip(files, arrays, strict=True):
         np.save(file, array)
     return files

@@ -1,9 +1,9 @@
-"""The one pass over the ratings: how much items share their users.
+"""How much items share their users.
 
     overlap(i, j) = Σ weight(u) over the users who rated both,  weight(u) ∝ 1 / √(u's ratings)
 
-It is counted for two signals, picks (any rating) and likes, which are the first axis of the
-arrays here. Purchases have the first signal alone.
+It is counted for two signals, picks (any event) and likes, which are the first axis of the
+arrays here. Where every pick is liked, there is the first alone.
 """
 
 from collections.abc import Iterable
@@ -15,12 +15,12 @@ import numpy as np
 from recsql.kernels.arrays import Flags, Floats, Ints, Longs, Shard
 from recsql.kernels.best import unpack
 from recsql.kernels.cooccurrence import count_overlaps
+from recsql.kernels.events import LIKED
 from recsql.kernels.sparse import drawn
-from recsql.stages.training import Training
+from recsql.sparse.matrix import Matrix
 
 LONGEST_HISTORY = 2048
 LARGEST_HEAD = 7000
-TRIAL_HEAD = 10  # times the cube root of the ratings
 HEAD_COVERAGE = 0.995
 WELL_RATED = 30  # with fewer ratings, an item gains nothing from being in the head
 FEWEST_PAIRS, MOST_PAIRS = 20, 100
@@ -44,33 +44,24 @@ class Overlaps:
     pairs: Pairs
 
 
-def count(data: Training) -> Overlaps:
-    liked_from = liked_threshold(data)
-    signals = 2 if data.scale else 1
-    lengths = data.by_user.counts
-    by_item = data.by_item
+def count(by_item: Matrix, lengths: Longs, seed: int) -> Overlaps:
+    """`by_item` is the log's picks, and `lengths` the number of picks of each user."""
+    head = most_rated(by_item.counts)
     if lengths.max() > LONGEST_HISTORY:
-        by_item = by_item.transform(_thinned, lengths, data.seed)
+        by_item = by_item.transform(_thinned, lengths, seed)
     user_weight = np.maximum(lengths, 1) ** -0.5
     user_weight = (user_weight / np.average(user_weight, weights=lengths)).astype(np.float32)
 
-    own = np.concatenate(by_item.map(_own_overlaps, liked_from, user_weight), axis=1)
+    own = np.concatenate(by_item.map(_own_overlaps, user_weight), axis=1)
+    signals = 1 if np.array_equal(*own) else 2
     inverse_norm = (own.sum(axis=0) + SIMILARITY_SHRINKAGE) ** -0.5
-    head = most_rated(data.by_item.counts)
-    if data.held_out is not None:  # this round only compares settings, at an inversion for each
-        head = head[: int(TRIAL_HEAD * np.cbrt(data.n_ratings))]
-    shared = liked_from, user_weight, inverse_norm, head
-    parts = by_item.map(_overlaps, by_item.transposed_blocks(), *shared)
+    parts = by_item.map(_overlaps, by_item.transposed_blocks(), user_weight, inverse_norm, head)
 
     pairs = Pairs(*map(np.hstack, zip(*(part[0] for part in parts), strict=True)))
     dense = np.empty((signals, len(head), len(head)), np.float32)
     for _, rows, values in parts:
         dense[:, rows] = values[:signals]
     return Overlaps(own[:signals], head, dense, pairs._replace(overlap=pairs.overlap[:signals]))
-
-
-def liked_threshold(data: Training) -> np.float32:
-    return np.float32(data.scale.liked_from if data.scale else -np.inf)
 
 
 def most_rated(counts: Longs) -> Ints:
@@ -107,16 +98,15 @@ def _thinned(shard: Shard, lengths: Longs, seed: int) -> Shard:
     return shard.keep(wanted)
 
 
-def _own_overlaps(shard: Shard, liked_from: np.float32, user_weight: Floats) -> Floats:
+def _own_overlaps(shard: Shard, user_weight: Floats) -> Floats:
     rows, picks = shard.rows() - shard.first, user_weight[shard.columns]
-    signals = picks, picks * (shard.values >= liked_from)
+    signals = picks, picks * (shard.values == LIKED)
     return np.array([np.bincount(rows, signal, shard.n_rows) for signal in signals], np.float32)
 
 
 def _overlaps(
     shard: Shard,
     blocks: Iterable[Shard],
-    liked_from: np.float32,
     user_weight: Floats,
     inverse_norm: Floats,
     head: Ints,
@@ -130,9 +120,9 @@ def _overlaps(
     room = most_pairs(np.diff(shard.indptr))
     places = np.concatenate([[0], np.cumsum(room)])
     keys, overlap = np.zeros(places[-1], np.int64), np.zeros((2, places[-1]), np.float32)
-    raters = _with_likes(shard, liked_from)
+    raters = _with_likes(shard)
     for block in blocks:
-        histories = _with_likes(block, liked_from)
+        histories = _with_likes(block)
         results = head, head_row, dense, (places, keys, overlap)
         count_overlaps(shard.first, raters, histories, user_weight, inverse_norm, *results)
 
@@ -141,5 +131,5 @@ def _overlaps(
     return Pairs(sources[used], *unpack(keys[used]), overlap.compress(used, axis=1)), rows, dense
 
 
-def _with_likes(shard: Shard, liked_from: np.float32) -> tuple[Longs, Ints, Flags]:
-    return shard.indptr, shard.columns, shard.values >= liked_from
+def _with_likes(shard: Shard) -> tuple[Longs, Ints, Flags]:
+    return shard.indptr, shard.columns, shard.values == LIKED

@@ -6,6 +6,3 @@
 .read sql/serving/parts/_no_votes.sql
 .read sql/serving/parts/_estimates.sql
 .read sql/serving/parts/_fitted_estimates.sql
-.read sql/serving/parts/_judged.sql
-.read sql/serving/parts/_ranked.sql
-.read sql/queries/evaluation/ndcg.sql

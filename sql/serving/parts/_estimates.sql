@@ -1,7 +1,6 @@
 -- The predicted rating, the cluster's average and the gate's verdict for each pair.
 --   pairs: asker, item_no (-1 for an unknown item) and any other columns; no pair twice.
--- Columns: those of pairs, then cluster, cluster_average, rater (whether the asker has rated
--- anything), basis, predicted_rating, recommended.
+-- Columns: those of pairs, then cluster, cluster_average, basis, predicted_rating, recommended.
 CREATE OR REPLACE MACRO recsql._estimates(model, request, profiles, history, pairs) AS TABLE
 WITH
 _estimate_items AS (FROM recsql._of('model_items', model)),
@@ -15,7 +14,6 @@ _estimate_ratings AS MATERIALIZED (
         _u.cluster,
         -- A user who is in no cluster goes by the average of all users.
         CASE WHEN _u.cluster IS NULL THEN _i.average ELSE _c.average END AS cluster_average,
-        _u.ratings > 0 AS rater,
         CASE
             WHEN _m.predictor IS NULL THEN 'no ratings'
             WHEN (_u.ratings > 0 AND _i.ratings > 0) IS NOT TRUE THEN concat_ws(

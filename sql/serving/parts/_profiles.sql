@@ -41,7 +41,8 @@ _profile_errors AS (
         AND _h.rating IS NOT DISTINCT FROM _s.rating
     JOIN _profile_items AS _i ON _h.item_no = _i.item_no
     CROSS JOIN query_table(request) AS _m
-    WHERE _s.user_no IS NULL  -- DuckDB 1.5 cannot run an ANTI JOIN in a lateral call
+    -- DuckDB 1.5 cannot run an ANTI JOIN in a lateral call.
+    WHERE _s.user_no IS NULL AND _h.rating IS NOT NULL
 ),
 
 _profile_steps AS (

@@ -14,7 +14,18 @@ _scored_rows AS MATERIALIZED (
 ),
 
 _scored_askers AS (FROM recsql._askers('_scored_rows')),
-_scored_history AS (FROM recsql._history(model, '_scored_askers')),
+_scored_moments AS (FROM recsql._moments(model, '_scored_askers')),
+
+_scored_history AS (
+    SELECT
+        _e.asker,
+        _e.item_no,
+.read sql/serving/parts/latest_rating.sql
+        AS rating
+    FROM _scored_moments AS _e
+    GROUP BY _e.asker, _e.item_no
+),
+
 _scored_profiles AS (FROM recsql._profiles(model, request, '_scored_askers', '_scored_history')),
 
 _scored_numbered AS (
@@ -33,4 +44,4 @@ _scored_estimates AS (
 SELECT _n.pair, _n.user_id, _n.item_id, _e.* EXCLUDE (asker, item_no)
 FROM _scored_numbered AS _n
 JOIN _scored_estimates AS _e ON _n.asker = _e.asker AND _n.item_no = _e.item_no
-ORDER BY _n.place;
+ORDER BY _n.place ASC NULLS LAST;

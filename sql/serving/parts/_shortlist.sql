@@ -1,42 +1,36 @@
--- Each asker's most relevant allowed items: relevance = popularity + max(0, Σ contributions).
---   allowed: see _allowed.  Columns: asker, item_no, item_id, relevance.
---
--- Only a linked item can overtake a more popular one, so the linked items and the most popular
--- unrated ones are all that need a look.
-CREATE OR REPLACE MACRO recsql._shortlist(model, request, profiles, history, allowed) AS TABLE
+-- Each asker's most relevant allowed items: of the pool with most reach, the 80 best sellers and the
+-- asker's own. Only a linked item can overtake a more popular one, so the linked items and the most
+-- popular are all that need a look. Columns: those of _relevance, less the features.
+CREATE OR REPLACE MACRO recsql._shortlist(model, request, history, activity, allowed) AS TABLE
 WITH
-_shortlist_popular AS (
-    SELECT _i.item_no, row_number() OVER (ORDER BY _i.popularity DESC, _i.item_no) AS place
+_shortlist_links AS (FROM recsql._of('model_links', model)),
+
+_shortlist_items AS (
+    SELECT
+        _i.* EXCLUDE (item_id),
+        row_number() OVER (ORDER BY _i.popularity DESC NULLS LAST, _i.item_no ASC NULLS LAST) AS place
     FROM query_table(allowed) AS _i
 ),
 
-_shortlist_terms AS (
-    SELECT _c.asker, _c.item_no, _c.contribution, false AS barred
-    FROM recsql._contributions(model, request, history) AS _c
+_shortlist_seeds AS (
+    SELECT _u.asker, _i.item_no
+    FROM query_table(activity) AS _u
+    JOIN _shortlist_items AS _i ON _u.pool + _u.items >= _i.place
     UNION ALL
-    SELECT _u.asker, _p.item_no, 0, false
-    FROM query_table(profiles) AS _u, query_table(request) AS _m, _shortlist_popular AS _p
-    WHERE _p.place <= _m.shortlist_length + _u.ratings
-    UNION ALL
-    SELECT _h.asker, _h.item_no, 0, NOT _m.keeps_rated
-    FROM query_table(history) AS _h, query_table(request) AS _m
+    SELECT _h.asker, _h.item_no FROM query_table(history) AS _h
 ),
 
-_shortlist_sums AS (
-    SELECT _t.asker, _t.item_no, sum(_t.contribution) AS total, bool_or(_t.barred) AS barred
-    FROM _shortlist_terms AS _t
-    GROUP BY _t.asker, _t.item_no
-),
-
-_shortlist_relevance AS (
-    SELECT
-        _t.asker, _t.item_no, _i.item_id, (_i.popularity + greatest(_t.total, 0))::FLOAT AS relevance
-    FROM _shortlist_sums AS _t
-    JOIN query_table(allowed) AS _i ON _t.item_no = _i.item_no
-    WHERE NOT _t.barred
+_shortlist_pool AS (
+    FROM recsql._reached('_shortlist_links', history, activity, '_shortlist_seeds', '_shortlist_items') AS _c
+    WHERE _c.keeps_rated OR (_c.times > 0) IS NOT TRUE
+    QUALIFY _c.times IS NOT NULL OR _c.place <= 80 OR _c.pool >= row_number() OVER (
+        PARTITION BY _c.asker
+        ORDER BY (_c.times > 0) IS TRUE ASC NULLS LAST, _c.reach DESC NULLS LAST, _c.item_no ASC NULLS LAST
+    )
 )
 
-SELECT _r.*
-FROM _shortlist_relevance AS _r, query_table(request) AS _m
-QUALIFY row_number() OVER (PARTITION BY _r.asker ORDER BY _r.relevance DESC, _r.item_no)
-    <= _m.shortlist_length;
+SELECT _r.* EXCLUDE (features)
+FROM recsql._relevance(model, request, '_shortlist_pool') AS _r
+QUALIFY _r.shortlist_length >= row_number() OVER (
+    PARTITION BY _r.asker ORDER BY _r.relevance DESC NULLS LAST, _r.item_no ASC NULLS LAST
+);

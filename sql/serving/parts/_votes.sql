@@ -19,6 +19,7 @@ _vote_ballots AS (
     JOIN _vote_items AS _n ON _p.item_no = _n.item_no
     JOIN query_table(history) AS _h
         ON (_p.high_bits | _n.neighbour_no) = ((_h.asker::BIGINT << 32) | _h.item_no)
+    WHERE _h.rating IS NOT NULL
     UNION ALL
     SELECT _p.asker, _p.item_no, _n.weight, _r.rating - _n.neighbour_bias AS rating
     FROM _vote_pairs AS _p

@@ -1,0 +1,53 @@
+"""Everything that a round learns of the items, from which any history gets its candidates."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from recsql.errors import ModelError
+from recsql.kernels.arrays import Floats, Ints, Longs
+from recsql.runtime.progress import steps
+from recsql.stages.candidates import overlaps
+from recsql.stages.candidates.channel import CHANNELS, Channel
+from recsql.stages.candidates.items import Items
+from recsql.stages.candidates.people import people_links
+from recsql.stages.candidates.sequences import order_links, sequence_links
+from recsql.stages.log import Log
+
+
+@dataclass(frozen=True)
+class Sources:
+    channels: dict[str, Channel]
+    items: Items
+    pairs: overlaps.Pairs
+
+    def scaled(self, factors: dict[str, float]) -> Sources:
+        channels = {
+            name: links.scaled(factors.get(name, 1)) for name, links in self.channels.items()
+        }
+        return replace(self, channels=channels)
+
+    def packed_links(self) -> tuple[Longs, Ints, Floats, Floats]:
+        """Every channel's links end to end, as the kernel takes them."""
+        channels = [self.channels[name] for name in CHANNELS]
+        ends = np.cumsum([0, *(len(links.linked) for links in channels)])
+        starts = np.array([links.indptr + end for links, end in zip(channels, ends, strict=False)])
+        linked = np.concatenate([links.linked for links in channels])
+        weight = np.concatenate([links.weight for links in channels])
+        return starts, linked, weight, channels[0].liked_weight
+
+
+def learn_sources(log: Log, items: Items, alike: Channel | None, seed: int) -> Sources:
+    by_user = log.picks()
+    by_item = by_user.transposed()
+    if not by_user.counts.any():
+        raise ModelError(
+            "every event is negative, so there is nothing to recommend: see `negative`"
+        )
+    shared = overlaps.count(by_item, by_user.counts, seed)
+    channels = dict.fromkeys(CHANNELS, Channel.empty(log.n_items))
+    channels["people"] = people_links(shared, by_user.counts)
+    for links in steps((sequence_links, order_links), "links"):
+        channels |= links(log)
+    channels["alike"] = channels["alike"] if alike is None else alike
+    return Sources(channels, items, shared.pairs)

@@ -1,0 +1,1 @@
+SELECT row_no, count(*) AS entries FROM (@rows) GROUP BY row_no;

@@ -1,0 +1,17 @@
+-- buy_again for many users at once.
+--   users  a table with a user_id column
+-- Columns: user_id, then those of buy_again.
+CREATE OR REPLACE MACRO recsql.buy_again_many(
+    users, n := 10, model := 'default', allow := NULL, deny := NULL, among := NULL,
+    exclude := NULL, groups := NULL, max_per_group := NULL, boost := NULL
+) AS TABLE
+WITH
+_request AS (FROM recsql._request(model, '@file_stamp', n)),
+_askers AS (FROM recsql._askers(users)),
+_allowed AS (FROM recsql._allowed(model, allow, deny, among))
+
+FROM recsql._reorders(
+    model, '_request', '_askers', '_allowed', exclude, groups, max_per_group, boost
+);
+
+COMMENT ON MACRO TABLE recsql.buy_again_many IS 'buy_again for every user_id in a table. Example: WITH few AS (FROM recsql.user_clusters LIMIT 3) FROM recsql.buy_again_many(''few'')';

@@ -1,0 +1,77 @@
+-- The caller's own candidates in the model's order, whether or not the user has had them.
+--   pairs  a table with user_id and item_id
+-- Filters, `exclude` and a cap drop rows. Items that the model does not know come last, with no score.
+-- Columns: those of pairs, then score and the rank within the user; rows stay in their order.
+CREATE OR REPLACE MACRO recsql.rerank(
+    pairs, model := 'default', allow := NULL, deny := NULL, among := NULL,
+    exclude := NULL, groups := NULL, max_per_group := NULL, boost := NULL
+) AS TABLE
+WITH
+_request AS (FROM recsql._request(model, '@file_stamp')),
+
+_rows AS MATERIALIZED (
+    SELECT
+        _p AS pair,
+        recsql._user_key(_p.user_id) AS user_id,
+        recsql._item_key(_p.item_id) AS item_id,
+        row_number() OVER () AS place
+    FROM query_table(pairs) AS _p
+),
+
+_askers AS (FROM recsql._askers('_rows')),
+_moments AS (FROM recsql._moments(model, '_askers')),
+_history AS (FROM recsql._history('_request', '_moments')),
+_activity AS (FROM recsql._activity('_request', '_askers', '_history')),
+_allowed AS (FROM recsql._allowed(model, allow, deny, among)),
+_ruled AS (FROM recsql._ruled('_allowed', groups, max_per_group, boost)),
+_excluded AS (FROM recsql._excluded('_askers', exclude)),
+
+-- With no filter every row stays, even one whose item has left the catalogue.
+_numbered AS (
+    SELECT _r.*, _a.asker, _i.item_no
+    FROM _rows AS _r
+    JOIN _askers AS _a ON _r.user_id IS NOT DISTINCT FROM _a.user_id
+    LEFT JOIN _ruled AS _i ON _r.item_id = _i.item_id
+    LEFT JOIN _excluded AS _x ON _a.asker = _x.asker AND _r.item_id = _x.item_id
+    CROSS JOIN (
+        SELECT
+            typeof(allow) = '"NULL"' AND among IS NULL AS _open,
+            list_transform(deny::VARCHAR[], lambda _id: recsql._item_key(_id)) AS _deny
+    ) AS _f
+    WHERE _x.asker IS NULL
+        AND (_i.item_no IS NOT NULL OR (_f._open AND list_contains(_f._deny, _r.item_id) IS NOT TRUE))
+),
+
+_pairs AS (SELECT DISTINCT _n.asker, _n.item_no FROM _numbered AS _n WHERE _n.item_no IS NOT NULL),
+
+_relevance AS (
+    SELECT * EXCLUDE (features)
+    FROM recsql._pair_relevance(model, '_request', '_history', '_activity', '_ruled', '_pairs')
+),
+
+_ranked AS (
+    SELECT
+        _n.pair,
+        _n.place,
+        -- Users whose ids cannot be of the stored type share an asker, but not a list.
+        coalesce(_n.user_id::VARCHAR, ' ' || _n.pair.user_id::VARCHAR) AS asker,
+        _j.score,
+        _j.label,
+        false AS is_new,
+        1000000000000 AS list_length,
+        (row_number() OVER (
+            PARTITION BY _n.asker, CASE WHEN _n.user_id IS NULL THEN _n.pair.user_id END
+            ORDER BY _j.score DESC NULLS LAST, _n.item_no ASC NULLS LAST, _n.place ASC NULLS LAST
+        ))::INTEGER AS rank
+    FROM _numbered AS _n
+    LEFT JOIN recsql._predicted(model, '_request', '_askers', '_history', '_relevance') AS _j
+        ON _n.asker = _j.asker AND _n.item_no = _j.item_no
+),
+
+_capped AS (FROM recsql._capped('_ranked', max_per_group))
+
+SELECT unnest(_r.pair), _r.score, _r.rank
+FROM query_table(CASE WHEN groups IS NULL THEN '_ranked' ELSE '_capped' END) AS _r
+ORDER BY _r.place ASC NULLS LAST;
+
+COMMENT ON MACRO TABLE recsql.rerank IS 'Every row of a table of user_id and item_id, with its score and its rank within the user. Example: WITH pairs AS (FROM recsql.ratings LIMIT 5) FROM recsql.rerank(''pairs'')';
