@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from recsql.kernels.arrays import Doubles, Flags, Floats, Ints, Longs, joined
+from recsql.kernels.arrays import Doubles, Flags, Ints, Longs, joined
 from recsql.kernels.events import LIKED, RATED, Events
 from recsql.kernels.sparse import drawn
-from recsql.sparse.matrix import Matrix, only_rows
+from recsql.sparse.matrix import Matrix
 from recsql.stages.log import Log
 
 LATEST_SHARE = 0.1

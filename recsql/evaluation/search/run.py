@@ -17,10 +17,10 @@ from recsql.evaluation.search.space import checked_space, usual_space
 from recsql.evaluation.search.trials import METRICS, Bench, Trainer, Trial, held_out_errors
 from recsql.fitting import model_tables
 from recsql.fitting.footprint import footprint
-from recsql.fitting.pipeline import FEWEST_TO_TUNE, held_out_share
 from recsql.fitting.reading import numbering, read_training
 from recsql.fitting.saved_options import check_name, for_any_predictor, stored_options
 from recsql.fitting.settings import PREDICTORS, FitOptions, Settings, predictor_options
+from recsql.fitting.splitting import FEWEST_TO_TUNE, first_round_split
 from recsql.runtime.options import Options, option
 from recsql.runtime.progress import log
 from recsql.stages.predictors.unrated import with_borrowed_biases
@@ -74,7 +74,7 @@ def search(
         space = None if space is None else checked_space(space, base)
         check_memory(con, resources, footprint(con, settings))
         with numbering(con):
-            data = _split(read_training(con, settings.fit.liked_from, seed))
+            data = _split(read_training(con, settings.fit.liked_from, seed, with_log=True))
             bench = Bench(base, partial(_measure, con, data, Trainer(data), resources), metric)
             bench.run({})
             if stored.get("predictor") == predictor and plan.trials > 1:
@@ -101,9 +101,9 @@ def _split(data: Training) -> Training:
     """The ratings that a fit with this seed holds out."""
     if data.scale is None:
         raise ModelError("a search measures predicted ratings, and this table has no rating column")
-    if data.n_ratings < FEWEST_TO_TUNE:
+    if (split := first_round_split(data)) is None:
         raise ModelError(f"a search needs {FEWEST_TO_TUNE} ratings or more: fit with the defaults")
-    return data.hold_out(held_out_share(data.n_ratings))
+    return split
 
 
 def _measure(
