@@ -112,9 +112,8 @@ def _append(job: Job, source: Source, found: dict[str, str], before: LogSettings
     """Judge the old and new rows together, and add those of the new that count."""
     con, options = job.con, job.options
     old, new = column_types(con, LOG), column_types(con, _STAGED)
-    for table, lacking in ((LOG, new.items() - old.items()), (_STAGED, old.items() - new.items())):
-        has = old if table == LOG else new
-        for role, kind in sorted(lacking, key=lambda pair: [*new, *old].index(pair[0])):
+    for table, has in ((LOG, old), (_STAGED, new)):
+        for role, kind in (old | new).items():
             if role not in has:
                 con.execute(f"ALTER TABLE {table} ADD COLUMN {role} {kind}")
     id_roles: list[str] = [role for role in ("user_id", "item_id", "order_id") if role in old | new]

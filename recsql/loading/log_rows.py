@@ -47,8 +47,6 @@ def _ids(job: Job, source: Source, found: dict[str, str]) -> dict[str, str]:
     """An order's lines may lack a customer, as a guest's do, or an item, as postage does."""
     guest = [job.options.guest.lower(), f"{job.options.guest}.0"] if job.options.guest else []
     if "order_id" not in found:
-        if guest:
-            raise InputError(f"{source.name}: guest needs a column of orders, as order_id")
         return {
             role: ids.expression(job, source, found[role], role) for role in ("user_id", "item_id")
         }
@@ -86,7 +84,9 @@ def _number(job: Job, source: Source, column: str, role: str) -> str:
             f"{source.name}: column {column!r} holds {kind}, not numbers: name the right one with "
             f"columns={{{role!r}: ...}}, or give columns={ {role: None} }"
         )
-    return f"({value})::DOUBLE"
+    value = f"({value})::DOUBLE"
+    may_be_nan = role != "rating" and kind in ("FLOAT", "DOUBLE", "VARCHAR")
+    return f"nullif({value}, 'nan')" if may_be_nan else value
 
 
 def _time(job: Job, source: Source, column: str) -> str:

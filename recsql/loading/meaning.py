@@ -14,7 +14,13 @@ from recsql.runtime.sqlfiles import filled
 from recsql.store.database import record, scalar
 
 _SIGNS_OF_PURCHASES = {"order_id", "quantity", "event"}
-_NEEDS = {"goal": "event", "negative": "event", "scale": "rating", "unrated": "rating"}
+_NEEDS = {
+    "goal": "event",
+    "negative": "event",
+    "scale": "rating",
+    "unrated": "rating",
+    "guest": "order_id",
+}
 
 
 @dataclass(frozen=True)
@@ -45,8 +51,6 @@ class Meaning:
             columns.pop("rating", None)
         elif self.keeps_unrated:
             columns["rating"] = f"CASE WHEN {self.scale.condition} THEN rating END"
-        if "quantity" in columns:
-            columns["quantity"] = "CASE WHEN isfinite(quantity) THEN quantity END"
         return filled(
             "queries/loading/select",
             columns=", ".join(f"{value} AS {role}" for role, value in (columns | instead).items()),

@@ -123,8 +123,11 @@ class _Finder:
             if not self._counts_orders(name):
                 return name
         # Visits tie together the rows of people who are not signed in.
-        has_guests = user and self.source.has(self.job, f"({is_present(user)}) IS NOT TRUE")
-        return self._first(_SESSIONS) if has_guests else None
+        visit = self._first(_SESSIONS)
+        has_guests = (
+            visit and user and self.source.has(self.job, f"({is_present(user)}) IS NOT TRUE")
+        )
+        return visit if has_guests else None
 
     def _time(self) -> str | None:
         names = [name for name in self._usual("rated_at") if not self._is_time_of_day(name)]
@@ -177,10 +180,10 @@ class _Finder:
         goal = set(self.job.options.goal or ())
         for name in self._usual("event"):
             profile = self.sample.profile(name)
-            is_opinion = simplified(name) in ("feedback", "like", "recommended", "reaction")
-            if is_opinion and not event_words.tell_apart(name, profile.commonest):
-                continue
-            if profile.distinct <= 30:
+            if event_words.tell_apart(name, profile.commonest) or goal & set(profile.commonest):
+                return name
+            is_vague = simplified(name) in ("feedback", "like", "recommended", "reaction")
+            if not is_vague and profile.distinct <= 30 and not self._is_attribute(name):
                 return name
         for name in self._free():
             is_rating = name in self._usual("rating") or _OPINIONS.fullmatch(simplified(name))
@@ -195,16 +198,15 @@ class _Finder:
     def _rating(self) -> str | None:
         """An item's average stands on each of its rows, and is nobody's rating."""
         names = self._usual("rating") or ([] if self._is_of_purchases() else self._like(_OPINIONS))
-        keys = (self.found["item_id"], self.found.get("user_id"))
         if len(names) > 1:
-            own = [n for n in names if not any(self.sample.describes(n, key, 2) for key in keys)]
+            own = [name for name in names if not self._is_attribute(name, evidence=2)]
             if len(own) != 1:
                 raise self._which("rating", own or names)
             return own[0]
         for name in names:
             profile = self.sample.profile(name)
             is_odd = self._is_of_purchases() or (profile.distinct > 5 and not profile.in_halves)
-            if is_odd and self.sample.describes(name, keys[0], 30):
+            if is_odd and self.sample.describes(name, self.found["item_id"], 30):
                 raise self._what(name, "rating")
             return name
         return None
@@ -224,6 +226,10 @@ class _Finder:
                 return name
         return None
 
+    def _is_attribute(self, name: str, evidence: int = 10) -> bool:
+        keys = (self.found["item_id"], self.found.get("user_id"))
+        return any(self.sample.describes(name, key, evidence) for key in keys)
+
     def _is_of_purchases(self) -> bool:
         has_money = any(_MONEY.search(simplified(name)) for name in self._free())
         return has_money or bool(self.found.keys() & {"order_id", "quantity", "event"})
@@ -238,10 +244,5 @@ class _Finder:
         is_likely = profile.could_be_rating
         if self._is_of_purchases():
             is_likely = profile.is_like_stars and bool(_PERHAPS_RATINGS.search(simplified(name)))
-        keys = (self.found["item_id"], self.found.get("user_id"))
-        if (
-            is_likely
-            and self._is_open("rating")
-            and not any(self.sample.describes(name, key) for key in keys)
-        ):
+        if is_likely and self._is_open("rating") and not self._is_attribute(name):
             raise self._what(name, "rating")

@@ -29,6 +29,7 @@ def words(*values):
         ({"score": STARS}, {"rating": "score"}),
         ({"qty": STARS, "fraud_score": ROW / 120, "rate": ITEM * 3.3}, {"quantity": "qty"}),
         ({"age": USER + 20, "size": ITEM}, {}),
+        ({"Action": ITEM % 2}, {}),
         ({"plays": ROW**2}, {"quantity": "plays"}),
         ({"views": ITEM * 1000}, {}),
         ({"weight": ROW**2, "price": ITEM}, {}),
