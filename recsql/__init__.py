@@ -6,9 +6,9 @@ from recsql.errors import RecsqlError
 lazy from recsql.api.erasure import erase_user
 lazy from recsql.api.fit import fit
 lazy from recsql.api.management import drop_model, migrate, models, uninstall
+lazy from recsql.api.search import search
 lazy from recsql.api.session import connect
 lazy from recsql.evaluation.run import evaluate
-lazy from recsql.evaluation.search import search
 lazy from recsql.loading import load
 lazy from recsql.reporting import report
 lazy from recsql.serving.lists import buy_again, recommend, recommend_basket, recommend_batches

@@ -13,7 +13,7 @@ import recsql
 from recsql.cli import commands
 from recsql.errors import ModelError, OptionError
 from recsql.evaluation.search import trials as trial_runner
-from recsql.evaluation.search.coordinate_search import walk
+from recsql.evaluation.search.coordinate_search import coordinate_search
 from tests.generated import BASE, frame, taste_groups
 from tests.stockcli import VERSIONS, run_sql
 
@@ -40,7 +40,9 @@ def options_of(db, model="default"):
 
 def test_a_walk_visits_every_combination_once():
     space = {"a": [1, 2, 3], "b": ["x", "y"], "c": [None, 5, 6, 7]}
-    seen = list(walk(space, {"a": 3, "b": "absent", "c": None}, lambda point: point["a"], 0))
+    seen = list(
+        coordinate_search(space, {"a": 3, "b": "absent", "c": None}, lambda point: point["a"], 0)
+    )
     assert seen[0] == {"a": 3, "b": "y", "c": None}
     assert len(seen) == 24
     assert {tuple(point.values()) for point in seen} == set(product(*space.values()))
@@ -52,7 +54,7 @@ def test_a_walk_finds_the_bottom_of_a_bowl_in_a_few_of_its_729_points(seed):
         return (point["a"] - 8) ** 2 + (point["b"] - 1) ** 2 + (point["c"] - 4) ** 2
 
     space, start = dict.fromkeys("abc", range(9)), dict.fromkeys("abc", 4)
-    assert min(map(height, islice(walk(space, start, height, seed), 20))) == 0
+    assert min(map(height, islice(coordinate_search(space, start, height, seed), 20))) == 0
 
 
 def test_trials_come_best_first_with_the_defaults_and_a_diverging_one(db):

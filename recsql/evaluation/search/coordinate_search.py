@@ -10,7 +10,7 @@ Changes = dict[str, Any]
 _Point = tuple[int, ...]  # a place in each option's list of values
 
 
-def walk(
+def coordinate_search(
     space: Space, start: Changes, error: Callable[[Changes], float], seed: int
 ) -> Iterator[Changes]:
     """Every combination once. `error` is asked about each, after the caller has tried it.

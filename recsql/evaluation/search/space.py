@@ -7,30 +7,13 @@ from typing import Any
 from recsql.errors import OptionError
 from recsql.evaluation.search.coordinate_search import Changes, Space
 from recsql.fitting.settings import Settings
+from recsql.stages.predictors.registry import PREDICTORS
 from recsql.stages.training import Training
-
-_WEIGHTS = [0.0, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0]
-_KNN: Space = {
-    "neighbours": [25, 50, 100, 200, 400],
-    "shrinkage": [10.0, 30.0, 100.0, 300.0, 1000.0],
-}
-USUAL: dict[str, Space] = {
-    "cmf": {
-        "factors": [8, 16, 32, 64, 128],
-        "regularization": [0.0015, 0.003, 0.006, 0.012, 0.025, 0.05, 0.1, 0.2],
-        "user_coupling": _WEIGHTS,
-        "item_coupling": _WEIGHTS,
-    },
-    "bayes_cmf": {"factors": [7, 15, 31, 63]},
-    "item_knn": _KNN,
-    "user_knn": _KNN,
-    "bias": {},
-}
 
 
 def usual_space(settings: Settings, data: Training) -> Space:
     """The predictor's usual space, less the weight of a side that has nothing to couple."""
-    space = dict(USUAL[settings.fit.predictor])
+    space = dict(PREDICTORS[settings.fit.predictor].search_space)
     coupling = getattr(settings.predictor, "coupling", "ratings")
     for side in ("user", "item"):
         if coupling == "none" or (coupling != "ratings" and data.attributes(side) is None):

@@ -10,7 +10,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.errors import LimitError, ModelError
-from recsql.evaluation.search.coordinate_search import Changes, Space, walk
+from recsql.evaluation.search.coordinate_search import Changes, Space, coordinate_search
 from recsql.fitting.rounds import Round
 from recsql.fitting.settings import FitOptions, Settings
 from recsql.fitting.tuning import scored_round
@@ -67,18 +67,18 @@ class Trial:
 
 
 @dataclass
-class Bench:
+class Trials:
     """Trials of changes to the options `base`. Settings that were tried are not trained again."""
 
     base: Changes
     measure: Callable[[Settings], dict[str, float]]
     metric: str = "rmse"
-    trials: list[Trial] = field(default_factory=list)
+    done: list[Trial] = field(default_factory=list)
 
     def run(self, changes: Changes) -> float:
         """The error with these changes: infinite if they diverge or pass a limit."""
         settings = Settings.parse(self.base | changes)
-        trial = next((trial for trial in self.trials if trial.settings == settings), None)
+        trial = next((trial for trial in self.done if trial.settings == settings), None)
         if trial is None:
             started, errors, failure = perf_counter(), {}, None
             try:
@@ -86,14 +86,14 @@ class Bench:
             except (ModelError, LimitError) as error:
                 failure = str(error)
             trial = Trial(changes, settings, errors, perf_counter() - started, failure)
-            self.trials.append(trial)
+            self.done.append(trial)
         return self._error(trial)
 
     def explore(self, space: Space, budget: int) -> None:
         """Walk through the space until there are `budget` trials in all, or nothing is left."""
         start = Settings.parse(self.base)
-        points = walk(space, asdict(start.predictor), self.run, start.fit.seed)
-        known = [trial.settings for trial in self.trials]
+        points = coordinate_search(space, asdict(start.predictor), self.run, start.fit.seed)
+        known = [trial.settings for trial in self.done]
         new = (point for point in points if Settings.parse(self.base | point) not in known)
         left = max(0, min(budget - len(known), math.prod(map(len, space.values()))))
         for changes in steps(islice(new, left), "trials", left):
@@ -101,7 +101,7 @@ class Bench:
 
     def ranked(self) -> list[Trial]:
         """Best first, and the earlier among equals."""
-        return sorted(self.trials, key=self._error)
+        return sorted(self.done, key=self._error)
 
     def _error(self, trial: Trial) -> float:
         return trial.errors.get(self.metric, math.inf)

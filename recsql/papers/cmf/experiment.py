@@ -18,7 +18,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from recsql.evaluation.search.coordinate_search import Changes
 from recsql.evaluation.search.space import usual_space
-from recsql.evaluation.search.trials import Bench, Trainer, held_out_errors
+from recsql.evaluation.search.trials import Trainer, Trials, held_out_errors
 from recsql.fitting.reading import read_training
 from recsql.fitting.settings import Settings
 from recsql.kernels.arrays import Flags, Triples, joined
@@ -86,9 +86,9 @@ class _Fold:
         base = method | {"seed": plan.seed}
         space = dict(usual_space(Settings.parse(base), self._part))
         space.pop("factors", None)
-        bench = Bench(base, self._validate)
-        bench.explore(space, plan.trials)
-        return bench.ranked()[0].changes
+        tried = Trials(base, self._validate)
+        tried.explore(space, plan.trials)
+        return tried.ranked()[0].changes
 
     def test(self, settings: Settings) -> dict[str, Any]:
         first = self._first_round(settings) if settings.fit.predictor == "cmf" else None
