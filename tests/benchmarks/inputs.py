@@ -1,16 +1,17 @@
-"""The real and generated ratings that the benchmarks run on, and their fixed splits."""
+"""The ratings that the benchmarks shuffle, and the form of every split."""
 
-from typing import NamedTuple
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import duckdb
-import numpy as np
 import polars as pl
 
 import recsql
-from recsql.fitting.reading import default_liked_from
 from tests.generated import taste_groups
 from tests.realdata import dataset
 
+PAIR = ["user_id", "item_id"]
 TESTED = {
     "every fifth row": (pl.row_index() + 1) % 5 == 0,
     "u1": pl.row_index() < 20_000,
@@ -19,57 +20,93 @@ TESTED = {
 }
 
 
-class Split(NamedTuple):
+@dataclass(frozen=True)
+class Split:
+    """`recut` splits the training rows again, for the peers to tune on."""
+
     train: pl.DataFrame
     test: pl.DataFrame
+    recut: Callable[[pl.DataFrame], Split] | None = None
     users: pl.DataFrame | None = None
     items: pl.DataFrame | None = None
+    visits: pl.DataFrame | None = None  # the test users' events, if they come after the fit
+    among: pl.DataFrame | None = None
+    include_rated: bool = False
+    n: int = 10
+    load_options: dict = field(default_factory=dict)
 
     @property
-    def liked_from(self):
-        return default_liked_from(self.train["rating"].min(), self.train["rating"].max())
+    def liked(self):
+        """Whether a row is liked: from three quarters up the scale, or any without a rating."""
+        if "rating" not in self.train.columns:
+            return pl.lit(True)
+        low, high = self.train["rating"].min(), self.train["rating"].max()
+        return pl.col("rating") >= low + 0.75 * (high - low)
+
+    @property
+    def history(self):
+        return self.train if self.visits is None else self.visits
+
+    @property
+    def hits(self):
+        """The liked test pairs of users with a history, less their own items unless those count."""
+        pairs = self.test.filter(self.liked).select(PAIR).unique()
+        pairs = pairs.join(self.history, on="user_id", how="semi")
+        if self.include_rated:
+            return pairs
+        return pairs.join(self.history.filter(is_goal(self.history)), on=PAIR, how="anti")
 
     def load(self, db):
-        recsql.load(db, self.train, self.users, self.items, replace=True, zero="rating")
+        options = {"zero": "rating"} if "rating" in self.train.columns else {}
+        options |= self.load_options
+        recsql.load(db, self.train, self.users, self.items, replace=True, **options)
         return db
 
 
-def real(name, tested="every fifth row", zero="unrated"):
-    """A public data set with its attributes. `zero` matters to Book-Crossing alone."""
+def is_goal(events):
+    return pl.col("event") == "buy" if "event" in events.columns else pl.lit(True)
+
+
+def sample_share():
+    return float(os.environ.get("RECSQL_SAMPLE", 1))
+
+
+def sampled(events):
+    """The events of every user, or of the share that `--sample` asks for."""
+    return events.filter(pl.col("user_id").hash() % 10_000 < 10_000 * sample_share())
+
+
+def published(name, columns="user_id, item_id, rating"):
+    """A public set's ratings in the file's order, and its attributes."""
     source = dataset(name) / "ratings.txt" if name == "filmtrust" else dataset(name)
     with duckdb.connect() as con:
-        recsql.load(con, ratings=source, zero=zero if name == "book-crossing" else None)
-        ratings = con.sql("SELECT user_id, item_id, rating FROM recsql.rating_log").pl()  # as filed
-        users, items = (con.sql(f"FROM recsql.{side}").pl() for side in ("users", "items"))
-    return split(ratings, tested, *(table if len(table) else None for table in (users, items)))
+        con.execute("SET TimeZone = 'UTC'")
+        recsql.load(con, ratings=source, zero="unrated" if name == "book-crossing" else None)
+        ratings = sampled(con.sql(f"SELECT {columns} FROM recsql.rating_log").pl())
+        sides = {side: con.sql(f"FROM recsql.{side}").pl() for side in ("users", "items")}
+    if sample_share() < 1:
+        sides = {
+            side: rows.filter(rows[:, 0].is_in(ratings[rows.columns[0]].implode()))
+            for side, rows in sides.items()
+        }
+    return ratings, {side: rows for side, rows in sides.items() if len(rows)}
 
 
-def split(ratings, tested="every fifth row", users=None, items=None):
-    return Split(ratings.filter(~TESTED[tested]), ratings.filter(TESTED[tested]), users, items)
+def real(name, tested="every fifth row"):
+    ratings, attributes = published(name)
+    return split(ratings, tested, **attributes)
+
+
+def split(ratings, tested="every fifth row", **attributes):
+    is_tested = TESTED[tested]
+    return Split(ratings.filter(~is_tested), ratings.filter(is_tested), _random_tenth, **attributes)
+
+
+def _random_tenth(ratings):
+    shuffled = ratings.sample(fraction=1, shuffle=True, seed=0)
+    return Split(shuffled[len(ratings) // 10 :], shuffled[: len(ratings) // 10])
 
 
 def dense():
-    return split(taste_groups(users=5000, items=100, groups=8, density=0.7, taste=0.5, noise=0.8))
-
-
-def long_tailed(n_ratings, seed=0):
-    """About that many ratings, by 160 users of 60 items for each 25,000, from eight factors.
-
-    Popularity follows a power law, and half of a user's picks come from one of 20 genres. Item 0
-    is rated by everyone, and user 0 rates five sixths of the items.
-    """
-    rng = np.random.default_rng(seed)
-    n_users, n_items = n_ratings * 160 // 25_000, n_ratings * 60 // 25_000
-    activity, popularity = rng.lognormal(0, 1, n_users), (np.arange(n_items) + 30.0) ** -1.0
-    pairs = np.concatenate([np.arange(n_users) * n_items, np.arange(n_items * 5 // 6)])
-    while (missing := n_ratings - len(pairs)) > n_ratings // 1000:
-        user = rng.choice(n_users, missing, p=activity / activity.sum())
-        item = rng.choice(n_items, missing, p=popularity / popularity.sum())
-        item = np.where(rng.random(missing) < 0.5, item, item // 20 * 20 + user % 20) % n_items
-        pairs = pl.Series(np.concatenate([pairs, user * n_items + item])).unique().sort().to_numpy()
-    user, item = np.divmod(rng.permutation(pairs), n_items)
-    rating = 3.5 + rng.normal(0, 0.4, n_users)[user] + rng.normal(0, 0.4, n_items)[item]
-    for _ in range(8):
-        rating += rng.normal(0, 0.42, n_users)[user] * rng.normal(0, 0.42, n_items)[item]
-    rating = (rating + rng.normal(0, 0.7, len(user))).round().clip(1, 5)
-    return pl.DataFrame({"user_id": user, "item_id": item, "rating": rating})
+    ratings = taste_groups(users=5000, items=100, groups=8, density=0.7, taste=0.5, noise=0.8)
+    return split(sampled(ratings))

@@ -1,51 +1,58 @@
-"""Clocks, peak memory, quality measures, and the way to a peer's process."""
+"""Clocks, peak memory, and quality measures that owe nothing to recsql's own."""
 
-import json
 import os
 import statistics
 import subprocess
 import sys
 import threading
 import time
+import traceback
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir, contextmanager
 from multiprocessing import get_context
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
+import duckdb
 import numpy as np
 import polars as pl
 import psutil
-from tabulate import tabulate
 
 import recsql
-from recsql.fitting.settings import PREDICTORS
-from tests.generated import taste_groups
+from tests.benchmarks.inputs import PAIR
+from tests.generated import dated_orders, taste_groups
 
 
 def isolated(part):
-    """A part's rows, from a process of its own that works in a temporary folder."""
+    """A part's rows and any failure, from a process of its own that works in a temporary folder."""
     with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
         return pool.submit(_in_temporary_folder, part).result()
 
 
 def _in_temporary_folder(part):
+    rows = []
     with TemporaryDirectory(prefix="recsql-benchmark-") as folder, chdir(folder):
-        return list(part())
+        try:
+            rows.extend(part())
+        except Exception:  # the rows so far are worth keeping
+            return rows, traceback.format_exc()
+    return rows, None
 
 
-def markdown(rows):
-    return tabulate(rows, headers="keys", tablefmt="github", floatfmt=".4g", missingval="")
-
-
-def warm_up(predictors=PREDICTORS):
+def warm_up(predictors=("bayes_cmf",)):
     """Import everything and compile the kernels, so that no timing includes that."""
     users = pl.DataFrame({"user_id": range(310)}).with_columns(a=pl.first() % 4, b=pl.first() % 7)
     recsql.load("warm.duckdb", ratings=taste_groups(), users=users)
     for predictor in predictors:
         recsql.fit("warm.duckdb", predictor=predictor)
-    recsql.recommend("warm.duckdb")
+    items = pl.DataFrame({"item_id": range(60)}).with_columns(shelf=pl.first() % 5)
+    recsql.load("orders.duckdb", ratings=dated_orders(), items=items)
+    recsql.fit("orders.duckdb")
+    recsql.recommend("orders.duckdb")
+
+
+def loaded(split):
+    return split.load(duckdb.connect().execute("SET enable_progress_bar = false"))
 
 
 @contextmanager
@@ -72,40 +79,21 @@ def measured(on_sample=lambda gigabytes: None):
         watcher.join()
 
 
+def seconds(work, *arguments):
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
+
+
 def median_seconds(work, repeats=5):
     """The median time of `work(0)`, `work(1)`, ..."""
-    times = []
-    for turn in range(repeats):
-        start = time.perf_counter()
-        work(turn)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+    return statistics.median(seconds(work, turn) for turn in range(repeats))
 
 
 def shell(*arguments, **environment):
     command = [sys.executable, "-m", "recsql", *map(str, arguments)]
-    subprocess.run(command, check=True, capture_output=True, env=os.environ | environment)
-
-
-def peer(task, split, **settings):
-    """Run a function of peers.py on a split. Its figures, with `predictions` or `lists` if any."""
-    users, items = (
-        pl.concat([split.train[column], split.test[column]]).unique().sort()
-        for column in ("user_id", "item_id")
-    )
-    for name, rows in (("train", split.train), ("test", split.test)):
-        numbers = users.search_sorted(rows["user_id"]), items.search_sorted(rows["item_id"])
-        np.save(f"{name}.npy", np.column_stack([*numbers, rows["rating"].cast(pl.Float64)]))
-    command = [os.environ.get("RECSQL_PEERS", sys.executable), Path(__file__).with_name("peers.py")]
-    settings = json.dumps({"liked_from": split.liked_from} | settings)
-    subprocess.run([*command, task, settings], check=True, stdout=subprocess.DEVNULL)
-    with np.load("result.npz") as saved:
-        result = SimpleNamespace(**{name: saved[name][()] for name in saved})
-    if hasattr(result, "lists"):
-        row, place = np.nonzero(result.lists >= 0)
-        columns = {"user_id": users[result.listed[row]], "item_id": items[result.lists[row, place]]}
-        result.lists = pl.DataFrame(columns | {"rank": place + 1})
-    return result
+    done = subprocess.run(command, capture_output=True, env=os.environ | environment, check=False)
+    assert done.returncode == 0, done.stderr.decode()
 
 
 def rmse(predictions, split):
@@ -114,11 +102,24 @@ def rmse(predictions, split):
     return float(np.sqrt(np.mean(errors**2)))
 
 
+def list_measures(lists, split):
+    """Means at `split.n` over the users who have a history and a hit, and nDCG's standard error."""
+    found = split.hits.join(lists.filter(pl.col("rank") <= split.n), on=PAIR, how="left")
+    rank = pl.col("rank")
+    users = found.group_by("user_id").agg(
+        pl.len(), gain=(1 / (rank + 1).log(2)).sum(), found=rank.count(), first=rank.min()
+    )
+    best = np.cumsum(1 / np.log2(np.arange(split.n) + 2))
+    gains = users["gain"] / best[users["len"].clip(1, split.n).to_numpy() - 1]
+    return {
+        "nDCG": gains.mean(),
+        "hit rate": (users["found"] > 0).mean(),
+        "recall": (users["found"] / users["len"]).mean(),
+        "MRR": (1 / users["first"]).fill_null(0).mean(),
+        "error": gains.std() / len(users) ** 0.5,
+        "users": len(users),
+    }
+
+
 def ndcg(lists, split):
-    """nDCG@10 over the users who have a training rating and a liked test rating."""
-    liked = split.test.filter(pl.col("rating") >= split.liked_from)
-    liked = liked.join(split.train, on="user_id", how="semi").unique(["user_id", "item_id"])
-    found = liked.join(lists.filter(pl.col("rank") <= 10), on=["user_id", "item_id"], how="left")
-    users = found.group_by("user_id").agg(pl.len(), gain=(1 / (pl.col("rank") + 1).log(2)).sum())
-    best = np.cumsum(1 / np.log2(np.arange(2, 12)))[users["len"].clip(1, 10).to_numpy() - 1]
-    return float(np.mean(users["gain"].to_numpy() / best))
+    return list_measures(lists, split)["nDCG"]

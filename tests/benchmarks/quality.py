@@ -1,71 +1,71 @@
-"""Quality, time and memory of the default model, beside peers that are tuned on training rows."""
+"""Shuffled ratings: the errors and the lists of recsql with its default settings."""
 
 from functools import partial
 
-import duckdb
-
 import recsql
+from recsql.stages.predictors.registry import PREDICTORS
 from tests.benchmarks import inputs
-from tests.benchmarks.measuring import measured, ndcg, peer, rmse, warm_up
+from tests.benchmarks.measuring import loaded, ndcg, rmse
+from tests.benchmarks.page import Table
+
+NAMES = ["filmtrust", "ml-100k", "movietweetings-100k", "ml-1m", "book-crossing"]
+SETS = {name: partial(inputs.real, name) for name in NAMES} | {"dense": inputs.dense}
+OTHER_SPLITS = {
+    "the first 20,000 rows": "u1",
+    "all of every fifth user": "new users",
+    "all of every fifth item": "new items",
+}
+OTHER_PREDICTORS = {f"`{name}`": name for name in PREDICTORS if name != "bayes_cmf"}
+
+LISTS = Table("shuffled lists", ["data", "recsql", "EASE", "ALS"], list(SETS))
+ERRORS = Table(
+    "shuffled errors",
+    ["data", "recsql", "myFM", "myFM, ordered probit", "cmfrec", *OTHER_PREDICTORS],
+    list(SETS),
+)
+SPLITS = Table(
+    "other splits",
+    ["test ratings", "recsql", "`cmf`", "`cmf`, no coupling", "myFM"],
+    list(OTHER_SPLITS),
+)
 
 
 def ours(split, **options):
-    con = _loaded(split)
+    """A fit's RMSE and nDCG@10."""
+    con = loaded(split)
     recsql.fit(con, **options)
-    return _results(con, split)
+    error = rmse(recsql.predict(con, split.test)["predicted_rating"], split)
+    return error, ndcg(recsql.recommend(con), split)
 
 
-def _loaded(split):
-    return split.load(duckdb.connect().execute("SET enable_progress_bar = false"))
+def error_of(split, **options):
+    """The RMSE alone, with no lists to make."""
+    found = recsql.evaluate(
+        loaded(split), test=split.test, metrics="rmse", controls=False, **options
+    )
+    return f"{found['rmse'][0]:.4f}"
 
 
-def _results(con, split):
-    predictions = recsql.predict(con, split.test)["predicted_rating"]
-    return rmse(predictions, split), recsql.recommend(con)
+def default_model(name):
+    error, gain = ours(SETS[name]())
+    yield ERRORS.row(name, {"recsql": f"{error:.4f}"})
+    yield LISTS.row(name, {"recsql": f"{gain:.4f}"})
 
 
-def beside_peers(make_split, rating_peers=("cmfrec", "myfm")):
-    warm_up(["bayes_cmf"])
-    split = make_split()
-    con = _loaded(split)
-    with measured() as took:
-        recsql.fit(con)
-    error, lists = _results(con, split)
-    yield _row("recsql", took) | {"RMSE": error, "nDCG@10": ndcg(lists, split)}
-    for name in rating_peers:
-        theirs = peer(name, split)
-        yield _row(name, theirs) | {"RMSE": rmse(theirs.predictions, split)}
-    for name in ("implicit", "ease"):
-        theirs = peer(name, split)
-        yield _row(name, theirs) | {"nDCG@10": ndcg(theirs.lists, split)}
-
-
-def _row(method, took):
-    return {"method": method, "s": took.seconds, "GB": took.gigabytes}
+def other_predictors():
+    for name, make_split in SETS.items():
+        split = make_split()
+        errors = {column: error_of(split, predictor=p) for column, p in OTHER_PREDICTORS.items()}
+        yield ERRORS.row(name, errors)
 
 
 def other_splits():
-    for tested in ("u1", "new users", "new items"):
+    changes = [{}, {"predictor": "cmf"}, {"predictor": "cmf", "coupling": "none"}]
+    for label, tested in OTHER_SPLITS.items():
         split = inputs.real("ml-100k", tested)
-        yield {
-            "split": tested,
-            "recsql": ours(split)[0],
-            "cmf": ours(split, predictor="cmf")[0],
-            "cmf, no coupling": ours(split, predictor="cmf", coupling="none")[0],
-            "myfm": rmse(peer("myfm", split).predictions, split),
-        }
+        errors = (error_of(split, **options) for options in changes)
+        yield SPLITS.row(label, dict(zip(SPLITS.columns[1:4], errors, strict=True)))
 
 
-PARTS = {
-    **{
-        name: partial(beside_peers, partial(inputs.real, name))
-        for name in ("ml-100k", "filmtrust", "movietweetings-100k")
-    },
-    # myFM takes minutes on these two. On MovieLens 1M, the speed section gives its RMSE.
-    **{
-        name: partial(beside_peers, partial(inputs.real, name), ["cmfrec"])
-        for name in ("ml-1m", "book-crossing")
-    },
-    "dense": partial(beside_peers, inputs.dense),
-    "splits of ml-100k": other_splits,
-}
+PARTS = {name: partial(default_model, name) for name in SETS}
+PARTS |= {"other predictors": other_predictors, "other splits": other_splits}
