@@ -7,46 +7,51 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
+from duckdb import DuckDBPyRelation as Relation
 
-from recsql.runtime.sqlfiles import script
-from recsql.serving.pairs import as_table
-from recsql.store.database import has_table, scalar
+from recsql.loading.names import ColumnNames
+from recsql.runtime.sqlfiles import filled, identifier, script
+from recsql.serving.tables import as_source, offered
+from recsql.store.copying import exact_in_arrow
+from recsql.store.database import scalar
 from recsql.store.event_views import create_rating_rows
 
-_SOURCES = ("rating_rows", "users", "items", "item_titles", "attribute_overrides")
+_LOG = ("rating_rows", "log_settings", "sources")
+_ATTRIBUTES = ("users", "items", "item_titles", "attribute_overrides")
 
 
 @contextmanager
-def exported(con: Connection, test: Any, parent: Path | None) -> Iterator[str]:
-    """A temporary folder with the log, the attributes and any test rows of the caller's."""
+def exported(con: Connection, parent: Path | None = None) -> Iterator[str]:
+    """A temporary folder with the log and the attributes."""
     with TemporaryDirectory(prefix="recsql-", dir=parent) as folder:
-        settings = ["log_settings"] if has_table(con, "log_settings") else []  # not in format 1
-        for table in (*_SOURCES, *settings):
-            con.sql(f"FROM recsql.{table}").write_parquet(str(_file(folder, table)))
-        if test is not None:
-            has_ratings = scalar(con, "SELECT count(rating) > 0 FROM recsql.rating_rows")
-            with as_table(con, test, "_recsql_test", columns=3 if has_ratings else 2):
-                rating = "rating" if has_ratings else "NULL"
-                rows = con.sql(
-                    f"SELECT user_id, item_id, {rating}::DOUBLE AS rating FROM _recsql_test"
-                )
-                rows.write_parquet(str(_file(folder, "given")))
+        for table in (*_LOG, *_ATTRIBUTES):
+            _write(con.sql(f"FROM recsql.{table}"), folder, table)
         yield folder
+
+
+def export_test(con: Connection, test: Any, folder: str) -> None:
+    """Add the caller's test rows: ratings if the log has them, and otherwise events."""
+    has_ratings = scalar(con, "SELECT count(rating) > 0 FROM recsql.rating_rows")
+    columns = ("user_id", "item_id", "rating")[: 3 if has_ratings else 2]
+    source = as_source(test, "test", columns)
+    with offered(con, source, "test", columns, others=not has_ratings) as table:
+        names = con.table(table).columns
+        found = {role: ColumnNames(None).find(role, names) for role in ("event", "quantity")}
+        roles = {role: identifier(name) if name else "NULL" for role, name in found.items()}
+        roles["rating"] = "rating" if has_ratings else "NULL"
+        _write(con.sql(filled("queries/evaluation/given", table=table, **roles)), folder, "given")
 
 
 def open_export(scratch: Connection, folder: str) -> None:
     """Give an empty database the whole log and the attributes."""
     scratch.execute(script("queries/evaluation/exported"), [folder])
     create_rating_rows(scratch, "FROM exported('rating_rows')")
-    has_settings = _file(folder, "log_settings").exists()
-    settings = "evaluation/fold_settings" if has_settings else "store/plain_log_settings"
-    scratch.execute(script(f"queries/{settings}"))
     scratch.execute(script("queries/evaluation/fold_sources"))
 
 
 def has_given_test(folder: str) -> bool:
-    return _file(folder, "given").exists()
+    return Path(folder, "given.parquet").exists()
 
 
-def _file(folder: str, table: str) -> Path:
-    return Path(folder, f"{table}.parquet")
+def _write(rows: Relation, folder: str, name: str) -> None:
+    exact_in_arrow(rows).write_parquet(str(Path(folder, f"{name}.parquet")))

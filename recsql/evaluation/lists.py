@@ -34,7 +34,7 @@ def find_hits(
     new_users: bool = False,
 ) -> None:
     """Make the table `hits`. Users with no earlier event count only if `new_users` says so."""
-    arguments = {"liked_from": liked_from, "scopes": list(scopes), "most_users": most_users}
+    arguments: Row = {"liked_from": liked_from, "scopes": list(scopes), "most_users": most_users}
     arguments |= {"whole_scope": whole_scope, "new_users": new_users}
     con.execute(script("queries/evaluation/hits"), arguments)
 

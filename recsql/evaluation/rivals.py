@@ -42,10 +42,11 @@ class Rivals:
             self._run("sellers", half_life=half_life, liked_only=True)
             self._lists(scope)
 
-        self.selling_half_life = self._best(scope, best_sellers)
+        # A few items make everyone's list, so a short half-life can win by luck.
+        self.selling_half_life = self._best(scope, best_sellers, errors=1)
         if self._has_own_items():
             self._run("sellers", half_life=self.selling_half_life, liked_only=True)
-            self.own_half_life = self._best("all", partial(self._lists, "all", True))
+            self.own_half_life = self._best("all", partial(self._lists, "all", True), errors=0)
 
     def rows(self, judge: ListJudge) -> dict[str, Row]:
         self._run("past", clock=self._clock, liked_from=self.liked_from)
@@ -68,15 +69,19 @@ class Rivals:
     def _has_own_items(self) -> bool:
         return scalar(self.con, script("queries/evaluation/rivals/has_own_items"))
 
-    def _best(self, scope: str, make_lists: Callable[[float | None], None]) -> float | None:
-        """The longest half-life within a standard error of the best: short ones win by luck."""
+    def _best(
+        self, scope: str, make_lists: Callable[[float | None], None], errors: int
+    ) -> float | None:
+        """The longest half-life within so many standard errors of the best."""
         longest = math.floor(math.log2(scalar(self.con, "SELECT max(age) FROM past") or 1))
         trials = {}
         for half_life in (None, *(2.0 ** (longest - k) for k in range(HALVINGS))):
             make_lists(half_life)
             [trials[half_life]] = self._run("trial", scope=scope, n=self.n).fetchall()
         best, error = max(trials.values())
-        return next(half_life for half_life, (ndcg, _) in trials.items() if ndcg >= best - error)
+        return next(
+            half_life for half_life, (ndcg, _) in trials.items() if ndcg >= best - errors * error
+        )
 
     def _lists(self, scope: str, own_first: bool = False, half_life: float | None = None) -> None:
         self._run("lists", scope=scope, own_first=own_first, half_life=half_life, n=self.n)

@@ -10,7 +10,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.errors import DatabaseError, ModelError, OptionError, unknown_model
-from recsql.evaluation.export import exported
+from recsql.evaluation.export import export_test, exported
 from recsql.evaluation.fold import evaluate_fold
 from recsql.evaluation.lists import Row
 from recsql.evaluation.plan import Plan
@@ -23,6 +23,7 @@ from recsql.fitting.settings import Settings
 from recsql.runtime.progress import log, steps
 from recsql.sparse.scaleout import Workers, connected
 from recsql.store import database, schema
+from recsql.store.copying import in_current_format
 from recsql.store.database import Database, scalar
 from recsql.store.resources import Resources, check_memory, current_limits, limited
 
@@ -84,16 +85,21 @@ def measure(
     stored = stored_options(con, model)
     if not stored and model != "default":  # the default model need not exist yet
         raise unknown_model(model)
-    settings = Settings.parse(changes or {}, inherited(stored, changes or {}))
+    settings = Settings.parse(changes or {}, _inherited(stored, changes or {}))
     settings = replace(settings, fit=replace(settings.fit, stored=plan.n))
-    check_memory(con, resources, footprint(con, settings, holds_ratings=workers is None))
-    with exported(con, test, workers.folder if workers else None) as folder:
+    with (
+        in_current_format(con) as current,
+        exported(current, workers.folder if workers else None) as folder,
+    ):
+        check_memory(con, resources, footprint(current, settings, holds_ratings=workers is None))
+        if test is not None:
+            export_test(con, test, folder)
         folds = range(plan.folds if plan.split == "kfold" and test is None else 1)
         results = _run_folds(con, [(folder, fold, settings, plan) for fold in folds], workers)
     return combined([row for rows in results for row in rows], plan)
 
 
-def inherited(stored: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def _inherited(stored: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     """Another predictor does not inherit the stored one's own options."""
     if changes.get("predictor", stored.get("predictor")) != stored.get("predictor"):
         return for_any_predictor(stored)

@@ -37,6 +37,8 @@ def cut(con: Connection, folder: str, plan: Plan, fold: int, seed: int) -> Split
         raise ModelError(f"there are too few ratings for a {split.split} split")
     if split.split in SHUFFLED_SPLITS:  # their test rows are no later than the rest
         con.execute("UPDATE recsql.log_settings SET clock = NULL")
+    elif split.split != "given":
+        _run(con, "forget_later_items")
     schema.install(con)
     return split
 

@@ -47,12 +47,16 @@ def copy_table(con: Connection, rows: Relation, table: str) -> None:
 
 def copy_rows(con: Connection, rows: Relation, table: str) -> None:
     """Through Arrow, which asks nothing of the source: it may be read-only or in a transaction."""
-    # Arrow's widest whole number has 38 digits.
+    with registered(con, "_recsql_rows", exact_in_arrow(rows).to_arrow_reader()):
+        con.execute(f"INSERT INTO recsql.{table} BY NAME FROM _recsql_rows")
+
+
+def exact_in_arrow(rows: Relation) -> Relation:
+    """With 128-bit numbers as text: the widest that Arrow and Parquet hold has 38 digits."""
     exact = (
         f"{identifier(name)}::VARCHAR AS {identifier(name)}"
         if str(kind).endswith("HUGEINT")
         else identifier(name)
         for name, kind in zip(rows.columns, rows.types, strict=True)
     )
-    with registered(con, "_recsql_rows", rows.select(", ".join(exact)).to_arrow_reader()):
-        con.execute(f"INSERT INTO recsql.{table} BY NAME FROM _recsql_rows")
+    return rows.select(", ".join(exact))

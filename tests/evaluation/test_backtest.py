@@ -13,7 +13,7 @@ from polars.testing import assert_frame_equal
 import recsql
 from recsql.cli import commands
 from recsql.errors import OptionError
-from recsql.evaluation.export import exported, open_export
+from recsql.evaluation.export import export_test, exported, open_export
 from recsql.evaluation.plan import Plan
 from recsql.evaluation.splits import cut
 from recsql.evaluation.verdict import verdict
@@ -36,7 +36,9 @@ def loaded(events, **options):
 def parts(con, test=None, **plan):
     """A fold's scratch database, as its fit would see it."""
     scratch = duckdb.connect()
-    with exported(con, test, None) as folder:
+    with exported(con) as folder:
+        if test is not None:
+            export_test(con, test, folder)
         open_export(scratch, folder)
         return scratch, cut(scratch, folder, Plan(**plan), 0, 0)
 
@@ -103,12 +105,15 @@ def test_nothing_after_the_cutoff_reaches_the_fit():
     bought = EARLIER.with_columns(quantity=1)
     returns = bought.head(50).with_columns(rated_at=END, quantity=-1)
     news = LATER.with_columns(pl.col("item_id") + 1000, quantity=1)
-    con = loaded(pl.concat([bought, returns, news]), items=pl.DataFrame({"item_id": range(60)}))
+    con = loaded(
+        pl.concat([bought, returns, news]).with_columns(description=pl.format("no. {}", "item_id"))
+    )
     con.execute("INSERT INTO recsql.rating_log (user_id, item_id, quantity) VALUES (1, 2000, 1)")
     con.execute("UPDATE recsql.log_settings SET catalogue = true")
     scratch, _ = parts(con, cutoff=CUTOFF)
     seen = scratch.sql("SELECT user_id, item_id, rated_at FROM recsql.events ORDER BY ALL").pl()
     assert_frame_equal(seen, EARLIER)
+    assert set(scratch.sql("FROM recsql.items").pl()["item_id"]) == set(EARLIER["item_id"])
     assert scratch.sql("SELECT clock, catalogue FROM recsql.log_settings").fetchall() == [
         ("time", False)
     ]
@@ -152,8 +157,10 @@ def test_given_purchases_leave_the_log_only_if_they_were_taken_from_it(shop):
 def test_a_cart_stays_in_training_and_is_no_hit():
     carts = LATER.select(*PAIR, event=pl.lit("cart"))
     con = loaded(pl.concat([OWN.with_columns(event=pl.lit("purchase")), carts]))
-    rows = recsql.evaluate(con, test=LATER.join(OWN, PAIR, "anti")[PAIR])
-    assert rows.filter(method="own history")["hit_rate"].item() == 1
+    bought = LATER.join(OWN, PAIR, "anti").select(*PAIR, event=pl.lit("purchase"))
+    looked = bought.with_columns(pl.col("item_id") + 1000, event=pl.lit("view"))
+    rows = recsql.evaluate(con, test=pl.concat([bought, looked]))
+    assert rows.filter(method="own history")["list_recall"].item() > 0.99
     scratch, _ = parts(con)
     assert scratch.sql("FROM test").pl().join(OWN, PAIR, "anti").is_empty()
 
@@ -237,3 +244,12 @@ def test_the_shell_and_sql_agree_and_evaluations_outlast_a_refit(shop, tmp_path,
         kept = con.sql("FROM recsql.evaluations WHERE method = 'model'").pl()
     assert kept["fitted_at"].n_unique() == 2
     assert kept["ndcg"].to_list() == pytest.approx([expected["ndcg"]] * 2)
+
+
+def test_ids_too_wide_for_parquet_stay_apart():
+    con = duckdb.connect()
+    wide = "SELECT * REPLACE ((1::HUGEINT << 100) + user_id AS user_id) FROM ORDERS"
+    con.sql(wide).create("orders_of_wide_ids")
+    recsql.load(con, ratings="orders_of_wide_ids")
+    scratch, _ = parts(con, cutoff=CUTOFF)
+    assert scratch.sql("FROM recsql.events").pl()["user_id"].n_unique() == OWN["user_id"].n_unique()

@@ -24,6 +24,7 @@ from recsql.runtime.progress import log
 from recsql.stages.predictors.unrated import with_borrowed_biases
 from recsql.stages.training import Training
 from recsql.store import database, schema
+from recsql.store.copying import in_current_format
 from recsql.store.database import Database
 from recsql.store.resources import Resources, check_memory, limited
 
@@ -48,7 +49,7 @@ def run_trials(
 ) -> tuple[pl.DataFrame, Trials]:
     """Run and keep the trials. `options` are those of `fit` that they all share."""
     check_name(model)
-    with database.reading(db) as con, limited(con, resources):
+    with database.reading(db) as given, limited(given, resources), in_current_format(given) as con:
         stored = stored_options(con, model)
         base = for_any_predictor(stored) | options
         settings = Settings.parse(base)
