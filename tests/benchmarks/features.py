@@ -1,113 +1,131 @@
-"""Every feature's time, peak memory and quality, on small, dense, very sparse and large ratings."""
+"""Every feature through Python, the shell and SQL, on a small and a large generated shop."""
 
 from functools import partial
 
-import duckdb
+import polars as pl
 
 import recsql
-from recsql.fitting.settings import PREDICTORS
-from tests.benchmarks import inputs
-from tests.benchmarks.measuring import measured, ndcg, peer, rmse, shell, warm_up
+from tests.benchmarks.inputs import PAIR, sample_share
+from tests.benchmarks.measuring import median_seconds, seconds, shell, warm_up
+from tests.benchmarks.page import Table, duration
+from tests.benchmarks.shop import write_shop
 
-DB = "features.duckdb"
+DB, USER, ITEM, CART = "features.duckdb", 5, 40, [40, 41, 77]
+SIZES = {"small": 50_000, "large": 1_000_000}
+WAYS = ["Python", "shell", "SQL"]
+WIDTH = Table("features", ["work", *(f"{size}: {way}" for size in SIZES for way in WAYS)])
 
+RULES = {"among": "stocked", "exclude": "mailed", "groups": "labels", "boost": "boosts"}
+RULES |= {"max_per_group": 2, "new_items": 1}
+FLAGS = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in RULES.items())
+NAMED = ", ".join(f"{name} := {value!r}" for name, value in RULES.items())
 
-def features(make_split):
-    warm_up()
-    split = make_split()
-    yield from building(split)
-    yield from asking(split)
-
-
-def building(split):
-    tables = {"ratings": split.train, "users": split.users, "items": split.items}
-    files = {role: f"{role}.parquet" for role, table in tables.items() if table is not None}
-    for role, file in files.items():
-        tables[role].write_parquet(file)
-    command = ["load", "other.duckdb", *(f"--{role}={file}" for role, file in files.items())]
-    yield _timed("load", partial(recsql.load, DB, **files), command)
-    for predictor in PREDICTORS:
-        model = "default" if predictor == "bayes_cmf" else predictor
-        others = (["fit", DB], "FROM recsql.fit()") if model == "default" else ()
-        row = _timed(f"fit {predictor}", partial(recsql.fit, DB, model, predictor), *others)
-        error = rmse(recsql.predict(DB, split.test, model)["predicted_rating"], split)
-        yield row | {"quality": f"RMSE {error:.4f}"}
-    recsql.fit(DB, "fcm", "bias", "fcm")
-    with duckdb.connect(DB, read_only=True) as con:
-        stages = con.execute("SELECT (model, stage), seconds FROM recsql.fit_stages").fetchall()
-    seconds, quality = dict(stages), f"nDCG@10 {ndcg(recsql.recommend(DB), split):.4f}"
-    yield {"work": "its spectral clustering", "Python s": seconds["bias", "clusters"]}
-    yield {"work": "its fcm clustering", "Python s": seconds["fcm", "clusters"]}
-    yield {"work": "its ranker", "Python s": seconds["default", "ranker"], "quality": quality}
-    for model in (*PREDICTORS.keys() - {"bayes_cmf"}, "fcm"):
-        recsql.drop_model(DB, model)
-    for name, settings in (("surprise", {"method": "svd"}), ("libmf", {}), ("lenskit", {})):
-        took = peer(name, split, **settings)
-        yield _row(f"peer: {name}", took, f"RMSE {rmse(took.predictions, split):.4f}")
-
-
-def asking(split):
-    users = split.train["user_id"].unique().sort().head(1000).to_list()
-    user, item = users[0], split.test["item_id"][0]
-    split.test.write_parquet("pairs.parquet")
-    # Each feature in Python, in the shell, and in SQL.
-    ways = {
-        "recommend one": (
-            lambda: recsql.recommend(DB, user),
-            ["recommend", DB, user],
-            f"FROM recsql.recommend('{user}')",
-        ),
-        "recommend 1,000": (
-            lambda: recsql.recommend(DB, users),
-            ["recommend", DB, *users, "--format", "csv"],
-            "WITH few AS (SELECT DISTINCT user_id FROM recsql.rating_log ORDER BY 1 LIMIT 1000) "
-            "FROM recsql.recommend_many('few')",
-        ),
-        "recommend all": (
-            lambda: recsql.recommend(DB),
-            ["recommend", DB, "--format", "csv"],
-            "FROM recsql.recommendations WHERE rank <= 10",
-        ),
-        "predict the test rows": (
-            lambda: recsql.predict(DB, split.test),
-            ["predict", DB, "pairs.parquet", "--format", "csv"],
-            "FROM recsql.score('pairs.parquet')",
-        ),
-        "explain": (
-            lambda: recsql.explain(DB, user, item),
-            ["explain", DB, user, item],
-            f"FROM recsql.explain('{user}', '{item}')",
-        ),
-        "evaluate": (lambda: recsql.evaluate(DB), ["evaluate", DB], "FROM recsql.evaluate()"),
-        "report": (lambda: recsql.report(DB, "a.html"), ["report", DB, "-o", "a.html"]),
-        "publish": (lambda: recsql.publish(DB, "out.duckdb"), ["publish", DB, "out.duckdb"]),
-    }
-    for work, way in ways.items():
-        yield _timed(work, *way)
-
-
-def _timed(work, python, command=None, query=None):
-    with measured() as took:
-        python()
-    row = _row(work, took)
-    if command:
-        with measured() as took:
-            shell(*command)
-        row["shell s"] = took.seconds
-    if query:
-        with recsql.connect(DB) as con, measured() as took:
-            con.execute(f"CREATE TEMP TABLE result AS {query}")
-        row["SQL s"] = took.seconds
-    return row
-
-
-def _row(work, took, quality=None):
-    return {"work": work, "Python s": took.seconds, "GB": took.gigabytes, "quality": quality}
-
-
-PARTS = {
-    "small: ml-100k": partial(features, partial(inputs.real, "ml-100k")),
-    "dense: generated": partial(features, inputs.dense),
-    "very sparse: book-crossing": partial(features, partial(inputs.real, "book-crossing")),
-    "large: ml-1m": partial(features, partial(inputs.real, "ml-1m")),
+# Each feature's Python, its command after the database, and its SQL.
+ASKING = {
+    "one list": (partial(recsql.recommend, users=USER), f"recommend {USER}", f"recommend({USER})"),
+    "one list, every rule": (
+        partial(recsql.recommend, users=USER, **RULES),
+        f"recommend {USER} {FLAGS}",
+        f"recommend({USER}, {NAMED})",
+    ),
+    "everyone's lists": (recsql.recommend, "recommend -o out.parquet", "recommendations"),
+    "300 lists, every rule": (
+        partial(recsql.recommend, users_from="few", **RULES),
+        f"recommend --users-from few {FLAGS} -o out.parquet",
+        f"recommend_many('few', {NAMED})",
+    ),
+    "a visit's next item": (
+        partial(recsql.recommend_basket, items=CART, in_order=True),
+        f"basket {' '.join(map(str, CART))} --in-order",
+        f"recommend_basket({CART}, in_order := true)",
+    ),
+    "`buy_again`": (
+        partial(recsql.buy_again, user=USER),
+        f"buy-again {USER}",
+        f"buy_again({USER})",
+    ),
+    "`trending`": (recsql.trending, "trending", "trending()"),
+    **{
+        f"`{job}`": (
+            lambda db, job=job, key=key: getattr(recsql, job)(db, key),
+            f"{job.replace('_', '-')} {key}",
+            f"{job}({key})",
+        )
+        for job, key in (
+            ("bought_together", ITEM),
+            ("similar_items", ITEM),
+            ("best_users", ITEM),
+            ("similar_users", USER),
+        )
+    },
+    "`rerank`, 10,000 pairs": (
+        partial(recsql.rerank, pairs="pairs"),
+        "rerank pairs -o out.parquet",
+        "rerank('pairs')",
+    ),
+    "`predict`, 10,000 pairs": (
+        partial(recsql.predict, pairs="pairs"),
+        "predict pairs -o out.parquet",
+        "score('pairs')",
+    ),
+    "`explain`": (
+        partial(recsql.explain, user=USER, item=ITEM),
+        f"explain {USER} {ITEM}",
+        f"explain({USER}, {ITEM})",
+    ),
 }
+WORKING = {
+    "`fit`": (recsql.fit, "fit", "fit()"),
+    "`evaluate`": (recsql.evaluate, "evaluate", "evaluate()"),
+    "`report`": (partial(recsql.report, output="a.html"), "report -o a.html", None),
+    "`publish`": (partial(recsql.publish, out="out.duckdb"), "publish out.duckdb", None),
+}
+
+
+def features(size):
+    def row(work, times):
+        cells = zip(WAYS, times, strict=False)
+        return WIDTH.row(work, {f"{size}: {way}": t and duration(t) for way, t in cells})
+
+    warm_up()
+    files = write_shop("shop", int(SIZES[size] * sample_share()), stars=True)
+    flags = [f"--{role}={file}" for role, file in files.items()]
+    loads = partial(recsql.load, DB, **files), partial(shell, "load", "other.duckdb", *flags)
+    yield row("`load`", map(seconds, loads))
+    _add_tables(files)
+    for works, repeats in ((WORKING, 1), (ASKING, 3)):
+        for work, ways in works.items():
+            yield row(work, _times(*ways, repeats))
+
+
+def _times(python, command, query, repeats):
+    name, *words = command.split()
+    in_shell = median_seconds(lambda _: shell(name, DB, *words), repeats)
+    with recsql.connect(DB) as con:
+        in_python = median_seconds(lambda _: python(con), repeats)
+        in_sql = query and median_seconds(
+            lambda _: con.execute(f"FROM recsql.{query}").to_arrow_table(), repeats
+        )
+    return in_python, in_shell, in_sql
+
+
+def _add_tables(files):
+    events, items = pl.read_parquet(files["ratings"]), pl.read_parquet(files["items"])
+    few = events.select("user_id").unique().sort("user_id").head(300)
+    some = events.select(PAIR).join(few, "user_id")
+    tables = {
+        "few": few,
+        "pairs": some.sample(10_000, with_replacement=True, seed=0),
+        "mailed": some.sample(3000, with_replacement=True, seed=1).with_columns(
+            pl.col("item_id") + 1
+        ),
+        "stocked": items.filter(pl.col("item_id") % 3 > 0),
+        "labels": items.select("item_id", label="genre"),
+        "boosts": items.gather_every(10).select("item_id", boost=1.5),
+    }
+    with recsql.connect(DB) as con:
+        for name, rows in tables.items():
+            con.from_arrow(rows.to_arrow()).create(name)
+
+
+PARTS = {size: partial(features, size) for size in SIZES}

@@ -1,4 +1,4 @@
-"""How each stage's time and memory grow with the ratings, and Book-Crossing with all it has."""
+"""How a fit's time and memory grow with the events, beside its own estimate of the memory."""
 
 import logging
 from collections import defaultdict
@@ -9,13 +9,17 @@ import duckdb
 
 import recsql
 from recsql.fitting.footprint import footprint
-from recsql.fitting.settings import PREDICTORS, Settings
+from recsql.fitting.settings import Settings
 from recsql.runtime.progress import log
-from recsql.store.database import scalar
 from recsql.store.resources import RUNTIME
-from tests.benchmarks import inputs
-from tests.benchmarks.measuring import isolated, measured, median_seconds, warm_up
-from tests.realdata import dataset
+from tests.benchmarks.inputs import sample_share
+from tests.benchmarks.measuring import isolated, measured, median_seconds, seconds, warm_up
+from tests.benchmarks.page import Table, duration
+from tests.benchmarks.shop import write_shop
+from tests.benchmarks.speed import job_times
+
+SIZES = {"0.25M": 250_000, "2.5M": 2_500_000, "25M": 25_000_000, "100M": 100_000_000}
+TABLES = {kind: Table(f"scale of {kind}", ["work", *SIZES]) for kind in ("purchases", "stars")}
 
 
 class StagePeaks(logging.Handler):
@@ -33,63 +37,48 @@ class StagePeaks(logging.Handler):
         self.gigabytes[self.stage] = max(self.gigabytes[self.stage], gigabytes)
 
 
-def generated_database(n_ratings):
-    """Made in another process, whose memory does not count."""
+def generated_database(size, kind):
+    """Made in another process, whose memory does not count. Also the seconds of its `load`."""
     path = Path("scale.duckdb").absolute()
-    isolated(partial(_generate, path, n_ratings))
-    return path
+    found, failure = isolated(partial(_generate, path, int(SIZES[size] * sample_share()), kind))
+    assert not failure, failure
+    return path, found[0]
 
 
-def _generate(path, n_ratings):
-    recsql.load(path, ratings=inputs.long_tailed(n_ratings))
-    return []
+def _generate(path, n_events, kind):
+    yield seconds(partial(recsql.load, path, **write_shop("shop", n_events, kind == "stars")))
 
 
-def stages(n_ratings):
-    db, peaks = generated_database(n_ratings), StagePeaks()
-    warm_up(["bayes_cmf"])
+def stages(size, kind):
+    def row(work, text):
+        return TABLES[kind].row(work, {size: text})
+
+    (db, loading), peaks = generated_database(size, kind), StagePeaks()
+    yield row("load", duration(loading))
+    warm_up()
     log.addHandler(peaks)
     log.setLevel(logging.DEBUG)
     with measured(peaks.sample) as took:
         recsql.fit(db)
+    yield row("**whole fit**", f"{duration(took.seconds)}, {took.gigabytes:.1f} GB")
     with duckdb.connect(db, read_only=True) as con:
-        for stage, seconds in con.sql("SELECT stage, seconds FROM recsql.fit_stages").fetchall():
-            yield {"stage": stage, "s": seconds, "peak GB": peaks.gigabytes.get(stage)}
-        yield {"stage": "whole fit", "s": took.seconds, "peak GB": took.gigabytes}
-        live = median_seconds(lambda u: con.sql(f"CALL recsql.recommend({u + 1})"), 11)
-        yield {"stage": "one live list", "s": live}
-        stored = median_seconds(lambda u: recsql.recommend(con, u + 1), 11)
-        yield {"stage": "one stored list", "s": stored}
-        with measured() as took:
-            con.sql("CALL recsql.recommend(0)")
-        yield {"stage": "a live list for the heaviest user", "s": took.seconds}
+        estimate = RUNTIME + sum(footprint(con, Settings.parse({})))
+        yield row("its memory estimate", f"{estimate / 1e9:.1f} GB")
+        for stage, spent in con.sql("SELECT stage, seconds FROM recsql.fit_stages").fetchall():
+            peak = f", {peaks.gigabytes[stage]:.1f} GB" if stage in peaks.gigabytes else ""
+            yield row(f"stage {stage}", duration(spent) + peak)
+        pairs = con.sql("SELECT range + 1 AS user_id, 7 * range AS item_id FROM range(21)").pl()
+        for job, spent in job_times(con, pairs).items():
+            yield row(f"`{job}`, SQL", duration(spent))
+        stored = median_seconds(lambda user: recsql.recommend(con, user + 1), 21)
+        yield row("one stored list, Python", duration(stored))
+        heaviest = seconds(lambda: con.execute("FROM recsql.recommend(0)").fetchall())
+        yield row("`recommend` for the heaviest user, SQL", duration(heaviest))
 
 
-def other_predictors(n_ratings):
-    db = generated_database(n_ratings)
-    for predictor in PREDICTORS:
-        if predictor != "bayes_cmf":
-            yield from isolated(partial(_fit_alone, db, predictor))
-
-
-def book_crossing():
-    db = Path("books.duckdb").absolute()
-    recsql.load(db, ratings=dataset("book-crossing"), zero="rating")
-    for predictor in PREDICTORS:
-        yield from isolated(partial(_fit_alone, db, predictor))
-
-
-def _fit_alone(db, predictor):
-    with measured() as took:
-        recsql.fit(db, predictor=predictor)
-    with duckdb.connect(db, read_only=True) as con:
-        stage = scalar(con, "SELECT seconds FROM recsql.fit_stages WHERE stage = 'predictor'")
-        estimate = RUNTIME + sum(footprint(con, Settings.parse({"predictor": predictor})))
-    row = {"predictor": predictor, "s": took.seconds, "of which the predictor": stage}
-    yield row | {"peak GB": took.gigabytes, "estimated GB": estimate / 1e9}
-
-
-SIZES = (250_000, 2_500_000, 25_000_000)
-PARTS = {f"stages, {n:,} ratings": partial(stages, n) for n in SIZES}
-PARTS |= {f"other predictors, {n:,} ratings": partial(other_predictors, n) for n in SIZES[1:]}
-PARTS["book-crossing, all 1.15 million rows"] = book_crossing
+PARTS = {
+    f"{kind} {size}": partial(stages, size, kind)
+    for kind in TABLES
+    for size in SIZES
+    if (kind, size) != ("stars", "100M")
+}

@@ -1,7 +1,8 @@
-"""Time on MovieLens 1M's training rows, beside the peer that does the same work."""
+"""Time beside a peer or the release, doing the same work on the same rows in the same run."""
 
 import os
 import statistics
+from contextlib import contextmanager
 
 import duckdb
 import polars as pl
@@ -9,110 +10,202 @@ import polars as pl
 import recsql
 from recsql.fitting.reading import numbering, read_training
 from recsql.sparse.neighbours import pearson_neighbours
+from recsql.store.database import scalar
 from tests.benchmarks import inputs
-from tests.benchmarks.measuring import measured, median_seconds, peer, rmse, shell, warm_up
+from tests.benchmarks.measuring import loaded, median_seconds, rmse, seconds, shell, warm_up
+from tests.benchmarks.page import Table, duration
+from tests.benchmarks.peer import peer, python_of
+from tests.benchmarks.shop import write_shop
+from tests.benchmarks.tasks import TASKS
+from tests.benchmarks.versions import both_versions, in_turn
+from tests.generated import taste_groups
 
-DB = "speed.duckdb"
+COLUMNS = ["work", "recsql", "beside", "its time", "times faster", "note"]
+SERVING, FITTING = Table("serving speed", COLUMNS), Table("fitting speed", COLUMNS)
+SGD_GOAL = 0.850
+_STAGE = "SELECT seconds FROM recsql.fit_stages WHERE stage = ?"
 
 
-def row(work, seconds, name=None, theirs=None, note=None):
-    compared = {"peer": name, "peer s": theirs, "times faster": theirs and theirs / seconds}
-    return {"work": work, "recsql s": seconds} | compared | {"note": note}
+def row(table, work, ours, name=None, theirs=None, note=None):
+    cells = [
+        duration(ours),
+        name,
+        theirs and duration(theirs),
+        theirs and float(theirs / ours),
+        note,
+    ]
+    return table.row(work, dict(zip(COLUMNS[1:], cells, strict=True)))
 
 
-def prepared():
+@contextmanager
+def beside_release(split):
+    """Both versions, with their kernels compiled, and each with the training rows in a file."""
+    tables = {"ratings": split.train, "users": split.users, "items": split.items}
+    files = {role: f"{role}.parquet" for role, table in tables.items() if table is not None}
+    for role, file in files.items():
+        tables[role].write_parquet(file)
+    taste_groups().write_parquet("warm.parquet")
+    with both_versions(python_of("release")) as sessions:
+        for timed in sessions:
+            timed("load", "warm.parquet")
+            timed("fit")
+            timed("drop_model", "default")
+            timed("load", **files, replace=True)
+        yield sessions
+
+
+def live_lists():
+    split = inputs.real("ml-1m")
+    users = split.train["user_id"].unique().sort()
+    queries = {
+        "one live list, SQL": (101, lambda turn: f"FROM recsql.recommend({users[turn]})"),
+        "1,000 live lists with a filter, SQL": (
+            3,
+            lambda turn: "FROM recsql.recommend_many('few', among := 'stocked')",
+        ),
+    }
+    with beside_release(split) as sessions:
+        for timed in sessions:
+            timed("fit")
+            timed("sql", f"CREATE TABLE few AS SELECT unnest({users[:1000].to_list()}) AS user_id")
+            timed("sql", "CREATE TABLE stocked AS FROM recsql.items WHERE item_id % 2 = 0")
+        for work, (repeats, query) in queries.items():
+            ours, theirs = in_turn(
+                sessions, lambda ask, turn, q=query: ask("sql", q(turn)), repeats
+            )
+            yield row(SERVING, work, ours, "recsql 0.1.1", theirs)
+
+
+def stored_lists():
     warm_up()
     split = inputs.real("ml-1m")
-    return split, recsql.connect(split.load(DB))
+    con, users = recsql.connect(split.load("speed.duckdb")), split.train["user_id"].unique().sort()
+    recsql.fit(con)
+    theirs = peer("lists.als_serving", split)
+    computed = scalar(con, _STAGE, ["lists"])
+    work = "computing everyone's top 20, in the fit"
+    yield row(SERVING, work, computed, "implicit's ALS", theirs.seconds, "recsql also stores them")
+    reading = median_seconds(lambda _: recsql.recommend(con))
+    yield row(SERVING, "reading everyone's stored top 10", reading)
+
+    view = "FROM recsql.recommendations WHERE user_id = {} AND rank <= 10"
+    ways = [lambda u: recsql.recommend(con, u), lambda u: con.execute(view.format(u)).fetchall()]
+    ours, bare = in_turn(ways, lambda ask, turn: seconds(ask, users[turn]), 101)
+    yield row(SERVING, "one stored list, Python", ours, "a bare read of the view", bare)
+    yield row(SERVING, "one stored list, SQL", bare, "implicit, in memory", theirs.one_seconds)
+    con.close()
+    whole = median_seconds(lambda turn: shell("recommend", "speed.duckdb", users[turn]))
+    yield row(SERVING, "`recsql recommend`, whole process", whole)
+
+
+def shop_jobs():
+    split = TASKS["online-retail, all"][0]()
+    con = recsql.connect(split.load("shop.duckdb"))
+    recsql.fit(con)
+    times = job_times(con, split.train.sample(51, seed=0))
+    live = times.pop("recommend")
+    for job, ours in times.items():
+        yield row(SERVING, f"`{job}` on Online Retail, SQL", ours, "a live list", live)
+
+
+def job_times(con, pairs):
+    """The median time of each job in SQL, for the users and items of `pairs`, taken in turn."""
+    calls = {"recommend": "'{0}'", "buy_again": "'{0}'", "trending": ""}
+    calls |= {"bought_together": "'{1}'", "similar_items": "'{1}'"}
+
+    def timed(job, turn):
+        arguments = calls[job].format(*pairs[inputs.PAIR].row(turn))
+        return seconds(lambda: con.execute(f"FROM recsql.{job}({arguments})").fetchall())
+
+    return dict(zip(calls, in_turn(calls, timed, len(pairs)), strict=True))
+
+
+def whole_fit(split, repeats=3, **options):
+    con = loaded(split)
+    return con, median_seconds(lambda _: recsql.fit(con, **options), repeats)
+
+
+def beside_sasrec():
+    warm_up()
+    split = TASKS["beauty, new"][0]()
+    theirs = peer("lists.sasrec", split, options={"epochs": 1, "session_max_len": 50})
+    ours = whole_fit(split)[1]
+    yield row(FITTING, "whole fit on Beauty", ours, "one epoch of SASRec", theirs.seconds)
+
+
+def beside_myfm():
+    warm_up()
+    split = inputs.real("ml-1m")
+    (con, ours), theirs = whole_fit(split), peer("ratings.myfm", split)
+    note = errors(con, split, theirs)
+    yield row(FITTING, "whole default fit", ours, "myFM, predictor alone", theirs.seconds, note)
+
+
+def beside_libmf():
+    warm_up(["cmf"])
+    split = inputs.real("ml-1m")
+    con, theirs = loaded(split), peer("ratings.libmf", split, goal=SGD_GOAL)
+    for coupling in ("none", "coupled"):
+        times = []
+        for _ in range(3):
+            recsql.fit(con, predictor="cmf", coupling=coupling)
+            times.append(scalar(con, _STAGE, ["predictor"]))
+        work, name = f"`cmf`, coupling {coupling}, table to factors", f"LIBMF, {theirs.settings}"
+        ours, note = statistics.median(times), errors(con, split, theirs)
+        yield row(FITTING, work, ours, name, theirs.seconds, note)
+
+
+def sparse_fit():
+    with beside_release(inputs.real("book-crossing")) as sessions:
+        ours, theirs = in_turn(sessions, lambda timed, _: timed("fit"), 1)
+    yield row(FITTING, "whole fit on Book-Crossing", ours, "recsql 0.1.1", theirs)
 
 
 def neighbours():
-    split, con = prepared()
-    items = peer("surprise", split, method="item_knn")
-    users = peer("surprise", split, method="user_knn", predict=False)
-    lenskit = peer("lenskit", split, predict=False)
+    warm_up(["item_knn"])
+    split = inputs.real("ml-1m")
+    con, fit = whole_fit(split, 1, predictor="item_knn")
+    items = peer("ratings.surprise", split, side="item", predict=True)
     query = "SELECT count(pcc) FROM recsql.item_pcc('recsql.rating_log')"
-    seconds = median_seconds(lambda _: con.execute(query).fetchall(), 3)
-    yield row("all item Pearson, macro", seconds, "Surprise", items.seconds)
+    ours = median_seconds(lambda _: con.execute(query).fetchall(), 3)
+    yield row(FITTING, "all item Pearson, SQL macro", ours, "Surprise", items.seconds)
     with numbering(con):
         data = read_training(con, None, 0)
-    seconds = median_seconds(lambda _: pearson_neighbours(data.by_item, 100))
-    yield row("item neighbours, kernel", seconds, "Surprise", items.seconds)
-    yield row("item neighbours, kernel", seconds, "LensKit", lenskit.seconds)
-    seconds = median_seconds(lambda _: pearson_neighbours(data.by_user, 100))
-    yield row("user neighbours, kernel", seconds, "Surprise", users.seconds)
-    fit = median_seconds(lambda _: recsql.fit(con, predictor="item_knn"), 3)
-    predict = median_seconds(lambda _: recsql.predict(con, split.test), 3)
-    note = errors(con, split, items)
-    yield row("k-NN prediction", predict, "Surprise", items.predict_seconds, note)
-    theirs = items.seconds + items.predict_seconds
-    yield row("whole item_knn fit and prediction", fit + predict, "Surprise", theirs)
-
-
-def sgd():
-    split, con = prepared()
-    theirs = peer("libmf", split)
-    stage = "SELECT seconds FROM recsql.fit_stages WHERE stage = 'predictor'"
-    for coupling in ("none", "coupled"):
-        times = []
-        for _ in range(5):
-            recsql.fit(con, predictor="cmf", coupling=coupling)
-            times += con.execute(stage).fetchall()[0]
-        work, note = f"cmf {coupling}, table to factors", errors(con, split, theirs)
-        yield row(work, statistics.median(times), "LIBMF", theirs.seconds, note)
-
-
-def default_fit():
-    split, con = prepared()
-    seconds = median_seconds(lambda _: recsql.fit(con), 3)
-    theirs = peer("myfm", split)
-    yield row("whole default fit", seconds, "myFM", theirs.seconds, errors(con, split, theirs))
-
-
-def serving():
-    split, con = prepared()
-    recsql.fit(con)
-    theirs = peer("implicit_serving", split)
-    seconds = median_seconds(lambda _: recsql.recommend(con))
-    yield row("top 10 for every user", seconds, "implicit", theirs.seconds, "stored by the fit")
-    # The users up to 101 rate something more, so that only a live list is right for them.
-    recsql.load(con, split.test.filter(pl.col("user_id") <= 101), append=True)
-    ways = {
-        "live, SQL": lambda u: con.execute(f"FROM recsql.recommend({u + 1})").fetchall(),
-        "live, Python": lambda u: recsql.recommend(con, u + 1),
-        "stored, SQL": lambda u: con.execute(
-            f"FROM recsql.recommendations WHERE user_id = {u + 201}"
-        ).fetchall(),
-        "stored, Python": lambda u: recsql.recommend(con, u + 201),
-    }
-    for way, ask in ways.items():
-        yield row(f"one user, {way}", median_seconds(ask, 101), "implicit", theirs.one_seconds)
-    con.execute(
-        "CREATE TEMP TABLE scored AS SELECT 1 + 4 * random() AS predicted_rating, "
-        "1 + 4 * random() AS cluster_average, 1 + range % 5 AS rating FROM range(2000000)"
+    ours, theirs = (
+        median_seconds(lambda _: pearson_neighbours(data.by_item, 100)),
+        peer("ratings.lenskit", split),
     )
-    grid = "SELECT max(f1) FROM recsql.threshold_grid('scored')"
-    yield row("grid, 2 million pairs", median_seconds(lambda _: con.execute(grid).fetchall()))
-    con.close()
-    yield row("`recsql recommend`", median_seconds(lambda u: shell("recommend", DB, u + 1)))
+    yield row(FITTING, "item neighbours, kernel", ours, "LensKit, by cosine", theirs.seconds)
+    ours, theirs = (
+        median_seconds(lambda _: pearson_neighbours(data.by_user, 100)),
+        peer("ratings.surprise", split, side="user"),
+    )
+    yield row(FITTING, "user neighbours, kernel", ours, "Surprise", theirs.seconds)
+    predict = median_seconds(lambda _: recsql.predict(con, split.test), 3)
+    work, note = "k-NN prediction of the test rows", errors(con, split, items)
+    yield row(SERVING, work, predict, "Surprise", items.predict_seconds, note)
+    work, theirs = "whole `item_knn` fit and prediction", items.seconds + items.predict_seconds
+    yield row(FITTING, work, fit + predict, "Surprise", theirs)
 
 
 def demo():
     for turn in ("first run, compiling", "later run"):
-        with measured() as took:
-            shell("demo", f"{turn}.duckdb", NUMBA_CACHE_DIR=f"{os.curdir}/kernels")
-        yield row(f"`recsql demo`, {turn}", took.seconds)
+        cache = {"NUMBA_CACHE_DIR": f"{os.curdir}/kernels"}
+        took = seconds(lambda db, cache=cache: shell("demo", db, **cache), f"{turn}.duckdb")
+        yield row(FITTING, f"`recsql demo`, {turn}", took)
 
 
 def loading():
-    inputs.long_tailed(10_000_000).cast({"rating": int}).write_csv("ratings.csv")
+    files = write_shop("shop", int(10_000_000 * inputs.sample_share()), stars=True)
+    pl.scan_parquet(files["ratings"]).select(*inputs.PAIR, "rating").sink_csv("ratings.csv")
 
     def bare(turn):
         with duckdb.connect(f"bare{turn}.duckdb") as con:
             con.execute("CREATE TABLE r AS FROM read_csv('ratings.csv')")
 
-    seconds = median_seconds(lambda turn: recsql.load(f"{turn}.duckdb", "ratings.csv"), 3)
-    yield row("load 10 million CSV rows", seconds, "read_csv", median_seconds(bare, 3))
+    ours = median_seconds(lambda turn: recsql.load(f"{turn}.duckdb", "ratings.csv"), 3)
+    theirs = median_seconds(bare, 3)
+    yield row(FITTING, "loading 10 million CSV rows", ours, "DuckDB's bare `read_csv`", theirs)
 
 
 def errors(con, split, theirs):
@@ -120,4 +213,6 @@ def errors(con, split, theirs):
     return f"RMSE {ours:.4f} against {rmse(theirs.predictions, split):.4f}"
 
 
-PARTS = {part.__name__: part for part in (neighbours, sgd, default_fit, serving, demo, loading)}
+_SERVING = (live_lists, stored_lists, shop_jobs)
+_FITTING = (beside_sasrec, beside_myfm, beside_libmf, sparse_fit, neighbours, demo, loading)
+PARTS = {part.__name__: part for part in (*_SERVING, *_FITTING)}

@@ -75,7 +75,7 @@ def trends(problem, half_life):
 
 
 def weighted(problem, rows, half_life, liked=0.0, signal=1.0):
-    """Each event fades with age. Likes and carts have weights of their own, and repeats add less."""
+    """Each event fades with age. Likes and carts have their own weights, and repeats add less."""
     weights = 0.5 ** (rows.age / half_life) * (1 + liked * rows.liked)
     matrix = problem.matrix(rows, weights * np.where(rows.goal, 1, signal))
     matrix.data /= np.sqrt(problem.matrix(rows).data)
@@ -90,7 +90,7 @@ def event_weights(problem):
 
 
 def rival():
-    """Recent best sellers, after the user's own recent items or cart where a list may hold those."""
+    """Recent best sellers, after the user's own recent items or cart if a list may hold those."""
 
     def ranker(problem, selling, own):
         sold = problem.train[problem.train.goal & problem.train.liked]
@@ -105,10 +105,8 @@ def rival():
         selling = longest_good(lambda half_life: gains(selling=half_life, own=NO_DECAY))
         if not SETTINGS["include_rated"]:
             return {"selling": selling, "own": NO_DECAY}
-        return {
-            "selling": selling,
-            "own": longest_good(lambda own: gains(selling=selling, own=own)),
-        }
+        own = max(HALF_LIVES, key=lambda own: gains(selling=selling, own=own).mean())
+        return {"selling": selling, "own": own}
 
     return ranked(ranker, choose)
 
@@ -136,7 +134,7 @@ def text_rival():
 
 
 def ease():
-    """Steck's EASE over the most chosen items, with a decay on the training rows and the history."""
+    """Steck's EASE over the most chosen items, with decay in the training rows and the history."""
 
     @lru_cache(4)
     def links(problem, penalty, half_life, liked):
