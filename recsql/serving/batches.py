@@ -68,9 +68,7 @@ def _stale_users(con: Connection, model: str) -> pl.DataFrame | None:
 
 def _stored(con: Connection, users: pl.DataFrame, n: int, model: str) -> pl.DataFrame:
     with registered(con, "_recsql_page", users):
-        rows = to_frame(con.sql(typed_script(con, "stored"), params={"model": model, "n": n}))
-    # A list that has lost an item since the fit is made again.
-    return rows.filter(pl.len().over("asked") == n)
+        return to_frame(con.sql(typed_script(con, "stored"), params={"model": model, "n": n}))
 
 
 def _merged(parts: list[pl.DataFrame]) -> pl.DataFrame:

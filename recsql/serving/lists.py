@@ -40,6 +40,11 @@ def recommend(
         return pl.concat(recommend_batches(db, users, n, model, users_from=users_from, **options))
     user, n = read_id(users, "users"), checked_count(n)
     with asking(db, ListOptions, options) as question:
+        # Planning a live list takes far longer than finding that the stored one is still right.
+        if not question.arguments and question.format_version > 1:
+            stored = question.call("stored_list", user, n=n, model=model)
+            if len(stored):
+                return stored
         return question.call("recommend", user, n=n, model=model)
 
 

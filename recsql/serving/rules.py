@@ -148,7 +148,7 @@ def _item_column(con: Connection, rule: str, source: Any) -> Any:
         return source
     rows = items.project(f"item_id, {identifier(source)} AS {TABLES[rule][1]}")
     if rows.types[1].id == "list":
-        rows = rows.project("item_id, unnest(#2) AS label")
+        raise OptionError(f"{rule} needs one value for each item, and {source!r} holds lists")
     return as_source(rows.filter("#2 IS NOT NULL"), rule, TABLES[rule])
 
 

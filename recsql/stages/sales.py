@@ -15,11 +15,12 @@ PAIRS = 1_000_000
 FEWEST_PARTNERS = 50
 # In a larger log, pairs seen once are most of all pairs, and say nothing.
 MOST_LINES_TO_KEEP_SINGLES = 100_000
-# As in the score of sql/views/items_bought_together.sql.
+# As in the score of sql/views/_order_pairs.sql.
 PRIOR_ORDERS = 20
 
 
 def store(con: Connection, model: str, data: Training) -> None:
+    assert data.log is not None
     orders = data.log.orders
     con.execute("INSERT INTO recsql.model_orders VALUES (?, ?)", [model, _filled_columns(orders)])
     with registered(con, "_recsql_rows", order_pairs(orders)):

@@ -3,6 +3,8 @@
 .read sql/views/settings.sql
 .read sql/views/recommendations.sql
 .read sql/views/item_similarities.sql
+.read sql/views/trending_items.sql
+.read sql/views/items_bought_together.sql
 .read sql/views/user_clusters.sql
 .read sql/views/cluster_traits.sql
 .read sql/views/cluster_favourites.sql

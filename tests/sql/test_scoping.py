@@ -24,6 +24,9 @@ LISTS = {"n": 3, "model": "'plain'", "deny": [93], "alpha": 4.5, "beta": 3.0, "g
 CALLS = {
     "best_thresholds": ("'cells'", {"objective": "'f1'", "min_recall": 0.1, "standard_errors": 1}),
     "best_users": ("", {"item": 7, "n": 3, "model": "'plain'"}),
+    "bought_together": ("", {"item": 7, "n": 3, "model": "'plain'", "deny": [9]}),
+    "buy_again": ("", {"user": 42, "n": 3, "model": "'plain'", "deny": [9]}),
+    "buy_again_many": ("'segments'", {"n": 3, "model": "'plain'", "deny": [9]}),
     "cluster_item_avg": ("'few', 'segments'", {"shrinkage": 2}),
     "coupled_similarity": ("'held'", {}),
     "explain": ("", {"user": 42, "item": 93, "n": 2, "model": "'plain'"}),
@@ -34,13 +37,17 @@ CALLS = {
     "item_pcc": ("'few'", {"min_common": 3}),
     "knn_predict": ("'few', 'few'", {"side": "'user'", "form": "'paper'", "neighbours": 4}),
     "predict": ("", {"user": 42, "item": 7, "model": "'plain'"}),
+    "prediction": ("", {"user": 42, "item": 7, "model": "'plain'"}),
     "recommend": ("", {"user": 42, **LISTS}),
     "recommend_basket": ("", {"items": [1, 2], **LISTS}),
     "recommend_many": ("'segments'", LISTS),
+    "rerank": ("'few'", {"model": "'plain'", "deny": [9]}),
     "score": ("'few'", {"model": "'plain'"}),
     "similar_items": ("", {"item": 7, "n": 3, "model": "'plain'", "deny": [9]}),
     "similar_users": ("", {"user": 42, "n": 3, "model": "'plain'"}),
+    "stored_list": ("", {"user": 42, "n": 3, "model": "'plain'"}),
     "threshold_grid": ("'judged'", {"liked_from": 3, "low": 2, "high": 4, "step": 0.5}),
+    "trending": ("", {"n": 3, "model": "'plain'", "order_by": "'growth'", "deny": [9]}),
     "user_pcc": ("'few'", {"min_common": 3}),
 }
 READ_A_MODEL = [name for name, (_, values) in CALLS.items() if "model" in values]

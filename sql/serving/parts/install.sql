@@ -21,6 +21,7 @@
 .read sql/serving/parts/_predicted.sql
 .read sql/serving/parts/_ranked.sql
 .read sql/serving/parts/_capped.sql
+.read sql/serving/parts/_best_items.sql
 .read sql/serving/parts/_lists.sql
 .read sql/serving/parts/_reorders.sql
 .read sql/serving/parts/_scored.sql
