@@ -10,13 +10,13 @@ from recsql.loading.names import listed, simplified
 # Strongest first. The goal is the strongest kind that the log has.
 _POSITIVE = (
     "buy bought purchase purchased order ordered transaction sale sold booking booked",
-    "like liked love loved thumbs_up upvote favourite favorite fav",
+    "like liked love loved thumbs_up upvote 👍 favourite favorite fav",
     "cart add_to_cart added_to_cart add_cart basket add_to_basket wishlist add_to_wishlist "
     "checkout begin_checkout save saved bookmark collect share rate rating review comment",
     "play played watch watched listen listened read download stream",
     "view viewed click clicked pv page_view view_item product_view detail visit open browse",
 )
-_NEGATIVE = "dislike disliked thumbs_down downvote hide hidden not_interested skip skipped"
+_NEGATIVE = "dislike disliked thumbs_down downvote 👎 hide hidden not_interested skip skipped"
 _RETURNED = "return returned refund refunded cancel cancelled canceled cancellation"
 _NEUTRAL = "impression search remove_from_cart remove unlike"
 _THUMBS_COLUMN = re.compile(r"(is)?liked?|thumbs?(up)?|vote(dup)?|recommended|rating|feedback")

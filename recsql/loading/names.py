@@ -36,6 +36,7 @@ _USUAL_NAMES = {
         *_joined("iid isbn asin parentasin sku lineitemsku productsku stockcode", [""]),
         *_joined("artistid artist variantid", [""]),
         *_joined(f"{_ITEMS} lineitem", ["name"]),
+        *_joined("item product", ["description"]),
     ],
     "rating": [
         *_joined("rating ratings stars overall", [""]),

@@ -45,7 +45,7 @@ class LoadReport:
     cancelled: int  # rows of purchases that were wholly returned
     events: dict[str, tuple[str, int]]  # what each event is taken for, and its rows
     scale: tuple[float, float] | None
-    clock: str | None  # "time" or "sequence"
+    clock: str | None  # "time" or "sequence"; "position" in an undated log of format 1
     period: tuple[str, str] | None  # the first and last day of rated_at
     catalogue: bool  # whether lists hold only the loaded items
     coverage: float | None  # the share of recent events whose item is among those
@@ -91,7 +91,7 @@ class LoadReport:
         yield f"  read from {self.source} with {columns}"
         if self.period:
             yield "  dated {} to {}".format(*self.period)
-        if self.clock and self.undated:
+        if self.clock in ("time", "sequence") and self.undated:
             yield f"  {self.undated:,} row(s) with no {self.clock} count as the latest"
         if self.orders:
             yield f"  {self.orders:,} orders"
@@ -140,7 +140,7 @@ def describe(
         cancelled=max(counts["rows"] - counts["returns"] - kept, 0),
         events=_events(con, log) if log.goal else {},
         scale=None if log.low is None or log.high is None else (log.low, log.high),
-        clock=log.clock,
+        clock=log.clock or ("position" if counts["last_position"] else None),
         period=None if counts["first_day"] is None else (counts["first_day"], counts["last_day"]),
         catalogue=log.catalogue,
         coverage=coverage,

@@ -18,7 +18,11 @@ _PERHAPS_RATINGS = re.compile(r"(score|rate|grade|vote|mark|points)$")
 _PERHAPS_EVENTS = re.compile(r"(type|kind|status|state)$")
 _DESCRIPTIONS = re.compile(r"(item|product|article)?desc(ription)?")
 _CLOCKS = re.compile(r"(order|invoice|purchase|transaction|event)?time(ofday)?")
-_TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:[\d.]+)?( ?[ap]m)?")
+_TIME_OF_DAY = r"\d\d?:\d\d(:[\d.]+)?( ?[ap]m)?"
+_PERHAPS_TIMES = re.compile(
+    r"(?!.*(birth|sign|regist|join|releas|publish|expir)).*(at|date|day|time|on|when)"
+)
+_ISO_DATE = r"\d{4}-\d\d-\d\d.*"
 _MONEY = re.compile(r"price|amount|total|cost|revenue")
 _NOT_RATINGS = re.compile(
     rf"{_MONEY.pattern}|quantity|qty|count|plays|clicks|views|units|avg|average|mean"
@@ -122,6 +126,9 @@ class _Finder:
                 continue
             if not self._counts_orders(name):
                 return name
+        for name in self._like(re.compile("name")):  # as Shopify calls the order, such as #1001
+            if self._holds(name, r"#\d+"):
+                return name
         # Visits tie together the rows of people who are not signed in.
         visit = self._first(_SESSIONS)
         has_guests = (
@@ -130,7 +137,7 @@ class _Finder:
         return visit if has_guests else None
 
     def _time(self) -> str | None:
-        names = [name for name in self._usual("rated_at") if not self._is_time_of_day(name)]
+        names = [name for name in self._usual("rated_at") if not self._holds(name, _TIME_OF_DAY)]
         for name in names:
             profile = self.sample.profile(name)
             is_small = profile.numeric == 1 and profile.high < _FIRST_SPREADSHEET_DAY
@@ -138,15 +145,17 @@ class _Finder:
                 return name
         if names and self._is_open("sequence") and not self._usual("sequence"):
             raise self._what(names[0], "sequence", "quantity")
-        return None
+        dates = [name for name in self._like(_PERHAPS_TIMES) if self._holds(name, _ISO_DATE)]
+        dates = [name for name in dates if not self._is_attribute(name)]
+        return dates[0] if len(dates) == 1 else None
 
     def _time_of_day(self) -> str | None:
         names = self._like(_CLOCKS) if "rated_at" in self.found else []
-        return next(filter(self._is_time_of_day, names), None)
+        return next((name for name in names if self._holds(name, _TIME_OF_DAY)), None)
 
-    def _is_time_of_day(self, name: str) -> bool:
+    def _holds(self, name: str, pattern: str) -> bool:
         seen = self.sample.profile(name).commonest
-        return bool(seen) and all(map(_TIME_OF_DAY.fullmatch, seen))
+        return bool(seen) and all(re.fullmatch(pattern, text) for text in seen)
 
     def _sequence(self) -> str | None:
         names = [*self._usual("sequence"), *filter(self._counts_orders, self._usual("order_id"))]
@@ -174,6 +183,9 @@ class _Finder:
                 raise self._what(name, "quantity", "rating")
             if profile.low >= 0:
                 return name
+        for name in self._like(re.compile("amount")):
+            if self.sample.profile(name).low < 0:  # refunds must not pass for purchases
+                raise self._what(name, "quantity")
         return None
 
     def _event(self) -> str | None:

@@ -78,8 +78,9 @@ def _store(job: Job, opened: dict[str, list[Source]]) -> LoadReport:
     for role, sources in opened.items():
         if role == "ratings":
             stored[role], found = load_log(job, sources, stored.get(role), log)
+            options = found.options | {"catalogue": log.options.get("catalogue")}
             log = replace(
-                found, options=found.options | {"catalogue": log.options.get("catalogue")}
+                found, catalogue=log.catalogue and not job.options.replace, options=options
             )
         else:
             stored[role] = load_attributes(job, role, sources, stored)

@@ -130,7 +130,7 @@ def _inferred(column: RatingColumn, seen: Histogram, options: LoadOptions) -> tu
         )
     is_sure = apart.total or (high in (5, 10) and core.is_stepped and core.total >= 20)
     if low >= 0 and high <= 10:  # a usual scale is whole even if nobody used one of its ends
-        low, high = min(low, 1), 5 if 4 < high < 5 else 10 if high > 7 else high
+        low, high = min(low, 1.0), 5.0 if 4 < high < 5 else 10.0 if high > 7 else high
     return low, high, 0 if is_sure else max(high - low, 9)
 
 
@@ -172,4 +172,5 @@ def _has_too_many_zeros(seen: Histogram) -> bool:
         return False
     zeros, next_up = seen.counts[:2]
     stands_out = zeros - next_up > 3 * math.sqrt(zeros + next_up) and zeros > seen.total / 50
-    return bool(zeros > seen.total / 2 or (stands_out and seen.is_stepped))
+    is_heap = zeros >= max(0.3 * seen.total, 2 * next_up)  # enough in a file too small to be sure
+    return bool(zeros > seen.total / 2 or ((stands_out or is_heap) and seen.is_stepped))

@@ -30,6 +30,11 @@ def words(*values):
         ({"qty": STARS, "fraud_score": ROW / 120, "rate": ITEM * 3.3}, {"quantity": "qty"}),
         ({"age": USER + 20, "size": ITEM}, {}),
         ({"Action": ITEM % 2}, {}),
+        ({"Name": "#" + (ROW // 5).cast(str)}, {"order_id": "Name"}),
+        (
+            {"t_dat": pl.date(2024, 1, ROW % 7 + 1), "ship_on": pl.date(2000, 1, USER + 1)},
+            {"rated_at": "t_dat"},
+        ),
         ({"plays": ROW**2}, {"quantity": "plays"}),
         ({"views": ITEM * 1000}, {}),
         ({"weight": ROW**2, "price": ITEM}, {}),
@@ -62,11 +67,12 @@ def test_a_file_with_one_sensible_reading_loads(con, columns, taken):
         ({"qty": STARS, "rating": ITEM / 4}, "'rating' may be the rating", {"rating": None}),
         ({"rating": STARS, "my_rating": 6 - STARS}, "'rating', 'my_rating'", {"rating": "rating"}),
         ({"weight": STARS}, "the quantity or the rating", {"quantity": "weight"}),
+        ({"amount": STARS - 2}, "'amount' may be the quantity", {"quantity": "amount"}),
         ({"time": ROW}, "the sequence or the quantity", {"sequence": "time"}),
         ({"opinion": words("like", "dislike")}, "may be the event", {"event": "opinion"}),
         ({"score": 2 ** (ROW % 15)}, "like a count", {"quantity": "score"}),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_two_plausible_readings_are_asked_about(con, columns, asked, answer):
     with pytest.raises(InputError, match=asked) as error:

@@ -10,6 +10,7 @@ SELECT
     count(*) - count(user_id) AS guests,
     count(*) FILTER (@is_return) AS "returns",
     (SELECT count(DISTINCT order_id) FROM recsql.rating_rows WHERE order_id IS NOT NULL) AS orders,
+    max(position) AS last_position,
     min(rated_at)::DATE::VARCHAR AS first_day,
     max(rated_at)::DATE::VARCHAR AS last_day,
     (SELECT count(*) FROM rated_users) AS users,
