@@ -2,6 +2,7 @@
 
 import click
 
+import recsql
 from recsql.cli.options import database_argument, model_option
 from recsql.cli.output import notice
 
@@ -12,6 +13,4 @@ from recsql.cli.output import notice
 @model_option
 def report(db: str, output: str, model: str) -> None:
     """Write one HTML file on how good a model is, and why."""
-    from recsql import reporting
-
-    notice(reporting.report(db, output, model))
+    notice(recsql.report(db, output, model))

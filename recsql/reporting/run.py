@@ -1,19 +1,20 @@
 """`recsql.report`."""
 
 import os
-import shutil
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.errors import OptionError
 from recsql.reporting.contents import gather
-from recsql.store import database, files
+from recsql.store import database, files, snapshots
+from recsql.store.copying import in_current_format
 from recsql.store.database import Database
 from recsql.store.database_errors import explained
+from recsql.store.replacing import replacing
+lazy from recsql.reporting import page
 
 
 @dataclass(frozen=True)
@@ -46,17 +47,19 @@ def report(
     takes longer than a fit. The database is only read.
     """
     try:
-        from recsql.reporting.page import render
-    except ModuleNotFoundError as error:
+        render = page.render
+    except ImportError as error:
         raise OptionError(
             "report needs plotly and jinja2: in recsql's checkout, run pip install '.[report]'"
         ) from error
-    with database.reading(db) as con:
-        target = None if output is None else _checked_target(con, output)
+    with database.reading(db) as given, in_current_format(given) as con:
+        target = None if output is None else _checked_target(given, output)
+        snapshots.check_nobody_was_erased(con, model)
         contents = gather(con, model)
     html = render(contents)
     if target is not None:
-        _write(html, target)
+        with explained(target), replacing(target) as draft:
+            draft.write_text(html, encoding="utf-8")
     return Report(html, contents.headline, target)
 
 
@@ -72,15 +75,3 @@ def _checked_target(con: Connection, output: str | os.PathLike[str]) -> Path:
         raise OptionError(f"the folder {target.parent} does not exist: make it first")
     files.check_writable(target)
     return target
-
-
-def _write(html: str, target: Path) -> None:
-    with explained(target), TemporaryDirectory(prefix=".recsql-", dir=target.parent) as folder:
-        draft = Path(folder, target.name)
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(html)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
