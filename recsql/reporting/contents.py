@@ -8,10 +8,11 @@ import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.errors import ModelError, unknown_model
-from recsql.reporting.verdict import Row, Verdict, judge
+from recsql.reporting.comparison import Row
+from recsql.reporting.findings import Judgement, judge
 from recsql.runtime.progress import log
 from recsql.runtime.sqlfiles import script
-from recsql.store.database import scalar
+lazy from recsql.evaluation.run import measure
 
 MOST_CLUSTERS = 20
 MOST_MAPPED_USERS = 3000
@@ -23,10 +24,11 @@ SAMPLE_CAUSES = 2
 @dataclass(frozen=True)
 class Contents:
     model: Row
-    verdicts: list[Verdict]
+    verdicts: list[Judgement]
     cautions: list[str]
     heat_map: pl.DataFrame
     frontier: pl.DataFrame
+    cell_in_use: pl.DataFrame
     clusters: pl.DataFrame
     cluster_map: pl.DataFrame
     distances: pl.DataFrame
@@ -49,9 +51,9 @@ def gather(con: Connection, name: str) -> Contents:
         raise unknown_model(name)
     model = found.row(0, named=True)
     model["options"] = json.loads(model["options"])
-    cautions = _changes_since_fit(con, model)
+    cautions = _changes_since_fit(model)
 
-    evaluations = read("evaluations").partition_by("split")
+    evaluations = list(filter(_can_be_judged, read("evaluations").partition_by("split")))
     if not evaluations:
         try:
             evaluations = [_evaluate(con, model)]
@@ -76,6 +78,7 @@ def gather(con: Connection, name: str) -> Contents:
         cautions=cautions,
         heat_map=read("heat_map"),
         frontier=read("frontier"),
+        cell_in_use=read("cell_in_use"),
         clusters=clusters,
         cluster_map=read("cluster_map", clusters=shown, most=MOST_MAPPED_USERS),
         distances=read("distances", clusters=shown),
@@ -84,11 +87,11 @@ def gather(con: Connection, name: str) -> Contents:
     )
 
 
-def _changes_since_fit(con: Connection, model: Row) -> list[str]:
+def _changes_since_fit(model: Row) -> list[str]:
     changes = []
-    if model["fingerprint"] != scalar(con, script("queries/store/fingerprint")):
+    if model["stale_users"]:
         changes.append(
-            "The ratings have changed since the fit. The sample lists follow them; "
+            "The data has changed since the fit. The sample lists follow it; "
             "the clusters and the charts do not."
         )
     if model["thresholds_changed"]:
@@ -100,10 +103,10 @@ def _changes_since_fit(con: Connection, model: Row) -> list[str]:
 
 
 def _evaluate(con: Connection, model: Row) -> pl.DataFrame:
-    from recsql.evaluation.plan import Plan
-    from recsql.evaluation.run import evaluate
-
     log.info("Evaluating the model first. `evaluate` would store the result for later reports.")
-    # Given a fit option, even an unchanged one, `evaluate` writes nothing to the database.
-    result = evaluate(con, model["model"], seed=model["options"]["seed"])
-    return result.with_columns(split=pl.lit(Plan.split), n=Plan.n)
+    return measure(con, model["model"])
+
+
+def _can_be_judged(evaluation: pl.DataFrame) -> bool:
+    """Lists that were measured without their noise, as format 1 did, are measured again."""
+    return evaluation["lead"].count() > 0 or evaluation["ndcg"].count() == 0

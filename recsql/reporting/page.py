@@ -5,7 +5,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
 from recsql.reporting import charts
-from recsql.reporting.comparison import LABELS, Row, figure, merit
+from recsql.reporting.comparison import MEASURES, Row, figure, merit
 from recsql.reporting.contents import Contents
 
 
@@ -18,10 +18,11 @@ def render(contents: Contents) -> str:
         lstrip_blocks=True,
     )
     templates.filters |= {"figure": figure, "count": "{:,}".format, "plain": "{:g}".format}
+    templates.filters["percent"] = "{:.0%}".format
     return templates.get_template("report.html").render(
         vars(contents),
         headline=contents.headline,
-        labels=LABELS,
+        measures=MEASURES,
         best_values=_best_values,
         colours=charts.cluster_colours(contents.clusters),
         spread=_spread(contents.distances),
@@ -33,7 +34,7 @@ def render(contents: Contents) -> str:
 def _best_values(rows: list[Row]) -> dict[str, float]:
     """The best value of each measure that some method has."""
     best = {}
-    for measure in LABELS:
+    for measure in MEASURES:
         if values := [row[measure] for row in rows if row.get(measure) is not None]:
             best[measure] = max((merit(measure, value), value) for value in values)[1]
     return best

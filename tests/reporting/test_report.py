@@ -10,13 +10,15 @@ import duckdb
 import pytest
 
 import recsql
+from recsql.demo.shop import make_shop
 from recsql.reporting import contents, report
+from recsql.reporting.comparison import figure
 from tests.generated import BASE, frame
 from tests.reporting.shops import ALL_CHARTS, MODEL, fitted, ratings, shop_fixture  # noqa: F401
 
 
 def charts(page):
-    return json.loads(re.search(r"Object\.entries\((\{.*\})\)\) \{\n  Plotly", page.html)[1])
+    return json.loads(re.search(r"\ndraw\((\{.*\})\);", page.html)[1])
 
 
 def words(page):
@@ -40,15 +42,29 @@ def test_purchases_have_lists_and_clusters_but_no_gate():
     with fitted(ratings().drop("rating")) as con:
         page = report(con)
     assert set(charts(page)) == {"cluster-map"}
-    assert "best-seller list" in words(page) and "there is no gate" in words(page)
-    assert "RMSE" not in words(page)
+    assert "best sellers" in page.verdict
+    assert not re.search("RMSE|gate|rating|liked", words(page).partition("Fitted with")[0])
+
+
+def test_a_shops_report_opens_with_the_backtest():
+    with fitted(make_shop(200).orders, include_rated=True) as con:
+        recsql.evaluate(con, cutoff="2025-10-01")
+        rows = con.sql("FROM recsql.metrics WHERE split = 'time'").pl().to_dicts()
+        opening = words(report(con)).partition("Every measure")[0]
+    assert "up to 2025-10-01" in opening
+    rows = {row["method"]: row for row in rows}
+    assert f"For {rows['model']['hit_rate']:.0%} of them" in opening
+    new, _, repeats = opening.partition("On new items")[2].partition("On repeats")
+    for method in ("model", "recent best sellers", "own history"):
+        assert f"{method} {figure(rows[method]['ndcg_new'])}" in new
+        assert f"{method} {figure(rows[method]['ndcg_repeat'])}" in repeats
 
 
 @pytest.mark.parametrize("rows", [frame(BASE), frame(BASE)[:1]])
 def test_a_handful_of_ratings_gives_a_report_but_no_verdict(rows):
     with fitted(rows) as con:
         page = report(con)
-    assert re.search("too few ratings to judge|could not be judged", page.verdict)
+    assert re.search("too little data to judge|could not be judged", page.verdict)
     assert "too few ratings to tune" in words(page)
     assert "The mean distance" not in words(page)
 
@@ -64,7 +80,7 @@ def test_the_figures_and_lists_are_the_stored_ones(shop):
         expected = []
         for item in recsql.recommend(con, user, 5, MODEL)["item_id"]:
             expected += [item, *recsql.explain(con, user, item, 2, MODEL)["because_item_id"]]
-    assert f"nDCG {ndcg:.3f} against" in words(page)
+    assert f"is {ndcg:.3f} for the model" in words(page)
     assert max(charts(page)["heat-map"]["data"][0]["z"]) == best
     assert re.findall(r"#(\d+)", listed) == [str(item) for item in expected]
 
@@ -74,10 +90,10 @@ def test_every_stored_evaluation_is_shown_and_the_ordinary_one_leads():
         recsql.evaluate(con)
         recsql.evaluate(con, split="new_users", metrics="rmse")
         recsql.evaluate(con, split="kfold", folds=2, controls=False, metrics="rmse")
-        con.execute("UPDATE recsql.model_metrics SET ndcg = 0.99 WHERE method = 'popularity'")
+        con.execute("UPDATE recsql.model_evaluations SET lead = -0.5 WHERE method = 'popularity'")
         page = report(con)
-    assert page.verdict.startswith("A simple control beats the model on lists")
-    assert re.findall("Tested on ([a-z -]+)", words(page)) == ["a random split", "new users"]
+    assert page.verdict.startswith("The all-time best sellers beat the model.")
+    assert re.findall("Tested on ([a-z -]+):", words(page)) == ["a random split", "new users"]
 
 
 def test_changes_since_the_fit_are_named():
@@ -86,7 +102,7 @@ def test_changes_since_the_fit_are_named():
         con.execute("UPDATE recsql.thresholds SET alpha = 4.75")
         recsql.load(con, ratings=frame(BASE).head(1).with_columns(rating=1), append=True)
         text = words(report(con))
-    assert "ratings have changed since the fit" in text
+    assert "data has changed since the fit" in text
     assert "thresholds have been changed" in text and "α = 4.75" in text
 
 
@@ -145,6 +161,13 @@ def test_a_failed_write_leaves_the_earlier_report(shop, tmp_path, monkeypatch):
     with pytest.raises(recsql.RecsqlError, match="disk is full"):
         report(shop, out, MODEL)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_an_erased_users_ratings_are_not_handed_out():
+    with fitted(frame(BASE), predictor="bias") as con:
+        recsql.erase_user(con, frame(BASE)[0, 0])
+        with pytest.raises(recsql.RecsqlError, match="fit that model again"):
+            report(con)
 
 
 def test_an_unknown_model_is_named(shop):

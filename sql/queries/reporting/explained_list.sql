@@ -6,8 +6,8 @@ SELECT
     l.reason,
     e.cluster_average,
     list({'item': coalesce(e.because_title, 'item ' || e.because_item_id), 'rating': e.because_rating}
-        ORDER BY e.rank) FILTER (e.rank IS NOT NULL) AS causes
+        ORDER BY e.rank ASC) FILTER (e.rank IS NOT NULL) AS causes
 FROM recsql.recommend($user, n := $length, model := $model) AS l,
     recsql.explain($user, l.item_id, n := $causes, model := $model) AS e
 GROUP BY ALL
-ORDER BY l.rank;
+ORDER BY l.rank ASC;

@@ -3,4 +3,4 @@ SELECT gate, alpha, beta, gamma, "precision", recall, f1
 FROM recsql.frontier
 WHERE model = $model
 QUALIFY row_number() OVER (PARTITION BY gate, floor(recall / 0.002) ORDER BY recall DESC) = 1
-ORDER BY gate, recall;
+ORDER BY gate ASC, recall ASC;

@@ -12,5 +12,8 @@ members AS (
 
 SELECT user_id::VARCHAR AS user_id, cluster, ratings
 FROM members
-ORDER BY row_number() OVER (PARTITION BY cluster ORDER BY oddness, members.user_id), users DESC, cluster
+ORDER BY
+    row_number() OVER (PARTITION BY cluster ORDER BY oddness ASC, members.user_id ASC) ASC,
+    users DESC,
+    cluster ASC
 LIMIT $most;
