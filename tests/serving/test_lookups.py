@@ -20,6 +20,25 @@ def test_similar_users_share_the_taste_group(con):
     assert set(found["user_id"] % 4) == {2} and 6 not in found["user_id"]
 
 
+def test_similar_users_are_the_cosines_of_current_ratings():
+    con = fitted(RATINGS, predictor="bias")
+    con.execute("INSERT INTO reviews SELECT 900, item_id, rating FROM reviews WHERE user_id = 6")
+    con.execute("DELETE FROM reviews WHERE user_id % 3 = 0 AND item_id < 9")
+    means = RATINGS.group_by("item_id").agg(mean=pl.mean("rating"))
+    tastes = con.table("reviews").pl().join(means, on="item_id")
+    tastes = tastes.select("user_id", "item_id", taste=pl.col("rating") - pl.col("mean"))
+    tastes = tastes.with_columns(
+        pl.col("taste") / (pl.col("taste") ** 2).sum().over("user_id").sqrt()
+    )
+    cosines = tastes.join(tastes.filter(user_id=6), on="item_id").group_by("user_id")
+    expected = cosines.agg(
+        similarity=(pl.col("taste") * pl.col("taste_right")).sum(), common=pl.len().cast(int)
+    ).sort("similarity", descending=True)[1:21]
+    found = recsql.similar_users(con, 6, n=20)
+    assert_frame_equal(found.drop("rank"), expected)
+    assert found["user_id"][0] == 900
+
+
 def test_similar_items_are_bought_by_the_same_people():
     con = fitted(RATINGS.filter(pl.col("user_id") % 4 == pl.col("item_id") % 4).drop("rating"))
     found = recsql.similar_items(con, 9, deny=[1])
