@@ -1,6 +1,7 @@
 -- Everything that stands on the loaded sources and the model tables.
 .read sql/install.sql
 .read sql/tables/attributes.sql
+.read sql/tables/item_vectors.sql
 .read sql/tables/sales.sql
 .read sql/tables/model_erasures.sql
 .read sql/serving/install.sql

@@ -12,6 +12,7 @@ from recsql.kernels.arrays import Doubles, Floats, Neighbours, Shard, Side, join
 from recsql.runtime.sqlfiles import script
 from recsql.stages.candidates.channel import CHANNELS
 from recsql.stages.candidates.items import Items
+from recsql.stages.candidates.similar import Similar
 from recsql.stages.candidates.sources import Sources
 from recsql.stages.clustering import Clusters
 from recsql.stages.predictors.fitted import Curve, Fitted
@@ -109,9 +110,12 @@ def store_links(con: Connection, model: str, sources: Sources) -> None:
         )
 
 
-def store_similar(con: Connection, model: str, similar: Neighbours) -> None:
-    columns = ("item_no", "similar_no", "similarity")
-    insert(con, "model_similar", model, dict(zip(columns, edges(similar), strict=True)))
+def store_similar(con: Connection, model: str, similar: Similar) -> None:
+    closest, vectors = similar
+    rows = {"item_no": closest.rows(), "similar_no": closest.columns, "similarity": closest.values}
+    insert(con, "model_similar", model, rows)
+    numbers = np.arange(len(vectors), dtype=np.int32)
+    insert(con, "model_item_vectors", model, {"item_no": numbers, "vector": _lists(vectors)})
 
 
 def predictor_constants(fitted: Fitted, data: Training) -> dict[str, Any]:

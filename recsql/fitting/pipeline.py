@@ -26,7 +26,6 @@ from recsql.fitting.tuning import Tuning, scored_round, tune, untuned
 from recsql.runtime.sqlfiles import filled, script
 from recsql.sparse.scaleout import Workers
 from recsql.stages import sales
-from recsql.stages.candidates.similar import similar_items
 from recsql.stages.clustering.traits import store_traits
 from recsql.stages.ordering.teaching import Tried
 from recsql.stages.training import Training
@@ -148,7 +147,7 @@ def _store(
     if ranking is not None:
         with watch.stage("links"):
             model_tables.store_links(con, model, ranking.sources)
-            model_tables.store_similar(con, model, similar_items(ranking.sources, data))
+            model_tables.store_similar(con, model, ranking.similar)
         with watch.stage("sales"):
             sales.store(con, model, data)
         with watch.stage("lists"):

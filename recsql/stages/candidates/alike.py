@@ -1,6 +1,6 @@
 """Links between items that are described alike, which reach even those that have no events.
 
-    likeness = (cosine of the TF-IDF terms + max(cosine of the user's vectors, 0)²)
+    likeness = mean(cosine of the TF-IDF terms, max(cosine of the user's vectors, 0)²)
                · exp(COUPLING · (cosine of the coupled similarity's components − 1))
 
 An item in a crowded part of the catalogue is like many others, so a link's weight is its likeness
@@ -30,14 +30,17 @@ AGREEMENT = 1.5
 ROWS_PER_TASK = 4096
 
 
-def alike_links(content: Content, attributes: Attributes | None, is_new: Flags, seed: int) -> Shard:
-    """For each item, its links to items that have events, and then those to `is_new` items."""
-    links = most_alike(content, attributes, is_new, seed)
-    return _balanced(links, links.values**SHARPNESS, is_new)
+def alike_links(likeness: Shard, is_new: Flags) -> Shard:
+    """The pairs of `most_alike`, with the weights that a list sums over a history."""
+    rows, weights = likeness.rows(), likeness.values**SHARPNESS
+    weights /= np.sqrt(np.bincount(rows, weights**2) + HUB_DAMPING).astype(np.float32)[rows]
+    for part in (is_new[likeness.columns], ~is_new[likeness.columns]):
+        weights[part] = _without_hubs(likeness.columns[part], weights[part])
+    return likeness._replace(values=weights)
 
 
 def most_alike(content: Content, attributes: Attributes | None, is_new: Flags, seed: int) -> Shard:
-    """The pairs of `alike_links` with their likeness. Both parts of a row come best first."""
+    """Each item's likeness to its best items that have events, then to its best `is_new` items."""
     random = np.random.default_rng(seed)
     order = like_beside_like(content.terms, random)
     items = content.items[order].astype(np.int32)
@@ -51,23 +54,23 @@ def most_alike(content: Content, attributes: Attributes | None, is_new: Flags, s
         if wanted.any()
     ]
     rows, columns, values = joined(parts)
+    values = np.minimum(values / (2 if terms.nnz and vectors.shape[1] else 1), 1)
     return Shard(0, *group_rows(items[rows], items[columns], values, content.n_items))
 
 
-def with_tastes(links: Shard, is_new: Flags, tastes: Floats) -> tuple[Shard, Floats]:
-    """Better links to new items, and `tastes`, a vector for each item, with theirs guessed.
+def with_tastes(links: Shard, is_new: Flags, tastes: Floats) -> Shard:
+    """The links, with those to new items weighed by `tastes`, a unit vector for each other item.
 
     A new item's vector is the mean of those that link to it. A link then counts for more if its
     source agrees, and for less if it shares some words but has another audience.
     """
     to_new = np.flatnonzero(is_new[links.columns])
     rows, columns, weights = links.rows()[to_new], links.columns[to_new], links.values[to_new]
-    known = unit_rows(tastes * ~is_new[:, None])
-    guessed = unit_rows(csr_array((weights**2, (columns, rows)), (links.n_rows,) * 2) @ known)
-    weights = weights * np.exp(AGREEMENT * pair_dots(known + guessed, rows, guessed, columns))
+    guessed = unit_rows(csr_array((weights**2, (columns, rows)), (links.n_rows,) * 2) @ tastes)
+    weights = weights * np.exp(AGREEMENT * pair_dots(tastes + guessed, rows, guessed, columns))
     values = links.values.copy()
     values[to_new] = _without_hubs(columns, weights)
-    return links._replace(values=values), np.where(is_new[:, None], guessed, tastes)
+    return links._replace(values=values)
 
 
 def alike_memory(n_described: int, n_new: int, n_terms: int = 0, dimensions: int = 0) -> int:
@@ -101,15 +104,6 @@ def _best(
 
     rows, columns, values = joined(thread_map(best_of, row_ranges(len(wanted), ROWS_PER_TASK)))
     return rows, columns, values
-
-
-def _balanced(links: Shard, weights: Floats, is_new: Flags) -> Shard:
-    rows = links.rows()
-    lengths = np.sqrt(np.bincount(rows, weights**2) + HUB_DAMPING).astype(np.float32)
-    weights = weights / lengths[rows]
-    for part in (is_new[links.columns], ~is_new[links.columns]):
-        weights[part] = _without_hubs(links.columns[part], weights[part])
-    return links._replace(values=weights)
 
 
 def _without_hubs(columns: Ints, weights: Floats) -> Floats:

@@ -30,18 +30,6 @@ def with_borrowed_biases(fitted: Fitted, data: Training) -> Fitted:
     )
 
 
-def with_similar_by_attributes(similar: Neighbours, data: Training) -> Neighbours:
-    """Similar items for the unrated ones, scaled so that the closest has similarity 1."""
-    found = _neighbours(data, "item", similar.index.shape[1])
-    if found is None:
-        return similar
-    borrows = found.index[:, :1] >= 0
-    scaled = found.weight / np.where(borrows, found.weight[:, :1], 1)
-    return Neighbours(
-        np.where(borrows, found.index, similar.index), np.where(borrows, scaled, similar.weight)
-    )
-
-
 def _borrowed(bias: Floats, data: Training, side: Side) -> Floats:
     found = _neighbours(data, side, NEIGHBOURS)
     if found is None:

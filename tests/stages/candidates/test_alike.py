@@ -8,11 +8,12 @@ from recsql.stages.candidates import alike
 from tests.attributes.catalogues import database
 
 
-def links_of(columns, new=(), find=alike.alike_links, seed=0):
+def links_of(columns, new=(), balance=True):
     con = database(columns)
     content = read_content(con, "numbered")
     is_new = np.isin(np.arange(content.n_items), new)
-    return find(content, read_attributes(con, "item", "numbered"), is_new, seed)
+    likeness = alike.most_alike(content, read_attributes(con, "item", "numbered"), is_new, 0)
+    return alike.alike_links(likeness, is_new) if balance else likeness
 
 
 def table(links):
@@ -52,7 +53,7 @@ def test_codes_and_addresses_describe_nothing():
 
 def test_a_rare_tag_counts_for_more_than_a_common_one():
     tags = [["sale", "silk"], ["silk", "new"], ["sale", "new"], *[["sale"], ["new"]] * 5]
-    weights = table(links_of({"tags": tags}, find=alike.most_alike))
+    weights = table(links_of({"tags": tags}, balance=False))
     assert weights[0, 1] > weights[0, 2] > 0
 
 
@@ -61,7 +62,7 @@ def test_the_coupled_similarity_parts_items_that_share_equally_much():
     rows = [("red", cloth, None) for cloth in ("silk", "satin", "steel")]
     rows += [(None, "silk", "dress"), (None, "satin", "dress"), (None, "steel", "pan")] * 5
     columns = dict(zip(("colour", "stuff", "use"), zip(*rows, strict=True), strict=True))
-    weights = table(links_of(columns, find=alike.most_alike))
+    weights = table(links_of(columns, balance=False))
     assert weights[0, 1] > 1.05 * weights[0, 2]
 
 
@@ -70,7 +71,7 @@ def test_links_are_the_best_by_the_cosine_for_known_and_new_items_apart(monkeypa
     columns, new = {"title": random_titles(400)}, np.arange(0, 400, 3)
     terms = read_content(database(columns), "numbered").terms
     cosines = (terms @ terms.T).toarray() * (1 - np.eye(400))
-    found = table(links_of(columns, new, alike.most_alike))
+    found = table(links_of(columns, new, balance=False))
     for part, k in ((new, alike.NEW_LINKS), (np.setdiff1d(range(400), new), alike.KNOWN_LINKS)):
         best = np.sort(cosines[:, part])
         best[:, :-k] = 0
@@ -112,8 +113,7 @@ def test_a_link_from_another_audience_counts_for_less():
     titles = ["java code", "java tests", "java beans", "java roast", "java code tests"]
     links = links_of({"title": titles}, [4])
     tastes = np.array([[1, 0], [1, 0], [1, 0], [0, 1], [0, 0]], np.float32)
-    better, guessed = alike.with_tastes(links, np.arange(5) == 4, tastes)
+    better = alike.with_tastes(links, np.arange(5) == 4, tastes)
     assert table(links)[2, 4] == pytest.approx(table(links)[3, 4])
     assert table(better)[2, 4] > 2 * table(better)[3, 4]
     assert np.array_equal(table(better)[:, :4], table(links)[:, :4])
-    assert guessed[4, 0] > 0.99 and np.array_equal(guessed[:4], tastes[:4])
