@@ -11,6 +11,9 @@ from recsql.demo import load_shop
 QUERIES = """\
   FROM recsql.recommend(42, n := 5);
   FROM recsql.explain(42, {item});
+  FROM recsql.buy_again(42, n := 3);
+  FROM recsql.trending(n := 5);
+  FROM recsql.bought_together(21, n := 3);
   FROM recsql.similar_items({item}, n := 5);
   INSERT INTO reviews VALUES (5000, {item}, 5, now()); FROM recsql.recommend(5000, n := 5);
   FROM recsql.clusters;

@@ -1,12 +1,13 @@
 """A synthetic shop to try recsql on."""
 
-import duckdb
+from duckdb import DuckDBPyConnection as Connection
 
 from recsql.demo.shop import make_shop
 from recsql.errors import DatabaseError
 from recsql.loading import LoadReport, load
+from recsql.runtime.sqlfiles import script
 from recsql.store import database
-from recsql.store.database import Database, registered
+from recsql.store.database import Database
 
 _MARK = "synthetic, made by recsql demo"
 
@@ -17,18 +18,18 @@ def load_shop(db: Database) -> LoadReport:
     A database that holds an earlier demo is used as it is. One with other tables is refused.
     """
     with database.writing(db, create=True) as con:
-        if not _holds_demo(con, db):
-            for name, frame in make_shop()._asdict().items():
-                with registered(con, "_recsql_demo", frame):
-                    con.execute(f"CREATE TABLE {name} AS FROM _recsql_demo")
-                con.execute(f"COMMENT ON TABLE {name} IS '{_MARK}'")
-            return load(con, ratings="reviews", users="customers", items="products")
-        return load(con, ratings="reviews")
+        if made := _tables_of_demo(con, db):
+            return load(con, ratings="order_lines" if "orders" in made else "reviews")
+        for name, frame in make_shop()._asdict().items():
+            con.from_arrow(frame.to_arrow()).create(name)
+            con.execute(f"COMMENT ON TABLE {name} IS '{_MARK}'")
+        con.execute(script("queries/demo/order_lines"))
+        return load(con, ratings="order_lines", users="customers", items="products")
 
 
-def _holds_demo(con: duckdb.DuckDBPyConnection, db: Database) -> bool:
-    query = "SELECT comment FROM duckdb_tables() WHERE database_name = current_database()"
-    comments = [comment for (comment,) in con.execute(query).fetchall()]
-    if comments and _MARK not in comments:
+def _tables_of_demo(con: Connection, db: Database) -> list[str]:
+    tables = con.execute(script("queries/demo/tables")).fetchall()
+    made = [name for name, comment in tables if comment == _MARK]
+    if tables and not made:
         raise DatabaseError(f"{db} already holds other data: give the demo a new file")
-    return bool(comments)
+    return made
