@@ -127,6 +127,14 @@ def _check_text_ids(job: Job, source: Source, column: str) -> None:
     is_header = " AND ".join(f"{identifier(name)}::VARCHAR = {literal(name)}" for name in names)
     if source.has(job, is_header) and (found := source.first(job, column, is_header)):
         raise InputError(f"{found[0]}: the header appears again: remove that line")
+    is_rounded = (
+        rf"contains({identifier(column)}, 'E+') AND {identifier(column)} ~ '\d[.,]\d+E\+\d+'"
+    )
+    if source.has(job, is_rounded) and (found := source.first(job, column, is_rounded)):
+        raise InputError(
+            f"{found[0]}: a spreadsheet rounded the id {found[1]!r} in column {column!r}, so "
+            "different ids may have become one: export that column as text"
+        )
     query = filled("queries/loading/similar_ids", id=identifier(column), source=source.relation)
     for one, other, count in job.con.execute(query).fetchall():
         job.notes.append(

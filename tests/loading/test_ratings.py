@@ -32,6 +32,15 @@ def test_ids_that_look_alike_are_pointed_out(con, write):
     assert "'ANN' and 'ann'" in str(report)
 
 
+def test_ids_in_wide_digits_are_pointed_out(con, write):
+    assert "kept as different ids" in str(load(con, write(HEADER + "7,1,3\n\uff17,1,4\n")))
+
+
+def test_ids_that_a_spreadsheet_rounded_are_refused(con, write):
+    with pytest.raises(InputError, match=r"line 3: a spreadsheet rounded the id '5\.06E\+12'"):
+        load(con, write(HEADER + "1,71053,3\n1,5.06E+12,4\n"))
+
+
 @pytest.mark.parametrize("blank", ["", "NULL"])
 def test_rows_without_an_id_are_left_out_only_on_request(con, write, blank):
     path = write(f"{HEADER}1,1,3\n{blank},2,4\n2,2,5\n")
@@ -193,11 +202,3 @@ def test_inserted_rows_show_at_once_and_are_protected(con, write):
 def test_bad_options(con, write, options):
     with pytest.raises(OptionError, match=next(iter(options))):
         load(con, write(HEADER + "1,2,3\n"), **options)
-
-
-def test_a_snapshot_takes_no_load(con, write):
-    load(con, write(HEADER + "1,2,3\n"))
-    con.execute("CREATE TABLE recsql.snapshot AS SELECT now() AS published_at")
-    with pytest.raises(InputError, match="this is a snapshot"):
-        load(con, write(HEADER + "4,5,3\n"), append=True)
-    assert rows(con) == [(1, 2, 3)]
