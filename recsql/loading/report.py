@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from recsql.loading.job import column_types
 from recsql.loading.names import ID_OF
-from recsql.loading.registry import Stored
+from recsql.loading.registry import LOG, Stored
 from recsql.loading.settings import LogSettings
 from recsql.runtime.progress import printable
 from recsql.runtime.sqlfiles import filled, script
@@ -51,7 +51,7 @@ class LoadReport:
     coverage: float | None  # the share of recent events whose item is among those
     source: str | None
     columns: dict[str, str]  # the source's column for each role
-    insert_into: str
+    insert_into: str | None  # None if the log is a view
     attributes: dict[str, AttributeReport]  # for "users" and "items", where loaded
     notes: tuple[str, ...]
 
@@ -104,7 +104,8 @@ class LoadReport:
         if self.repeats:
             rule = "the latest rating counts" if self.clock else "with no order, their mean counts"
             yield f"  {self.repeats:,} repeated pair(s): {rule if scale else 'all are kept'}"
-        yield f"  to add more, INSERT INTO {self.insert_into}"
+        if self.insert_into:
+            yield f"  to add more, INSERT INTO {self.insert_into}"
 
 
 def describe(
@@ -129,6 +130,7 @@ def describe(
                 counts[f"undescribed_{role}"],
             )
     ratings = stored.get("ratings")
+    table = ratings.stored_in if ratings else LOG
     kept = (
         scalar(con, "SELECT count(*) FROM recsql.events") if counts["returns"] else counts["rows"]
     )
@@ -146,7 +148,7 @@ def describe(
         coverage=coverage,
         source=ratings.source if ratings else None,
         columns=ratings.columns if ratings else {},
-        insert_into=ratings.stored_in if ratings else "recsql.rating_log",
+        insert_into=None if scalar(con, script("queries/loading/is_view"), [table]) else table,
         attributes=attributes,
         notes=tuple(notes),
     )

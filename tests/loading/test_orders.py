@@ -197,6 +197,7 @@ def test_row_order_is_no_clock(con, clock):
     con.execute(f"CREATE VIEW v AS SELECT user, item, stars{step} FROM t")
     report = load(con, "v")
     assert table(con, "ratings")[0][2] == (1 if clock else 3)
+    assert "INSERT" not in str(report)
     assert ("their mean" in str(report)) == (clock is None)
 
 
