@@ -6,7 +6,7 @@ from duckdb import DuckDBPyConnection as Connection
 from recsql.errors import DatabaseError, ModelError
 from recsql.runtime.progress import log
 from recsql.runtime.sqlfiles import identifier
-from recsql.store import database, formats, inventory, schema
+from recsql.store import database, inventory, schema
 from recsql.store.database import Database, scalar
 
 
@@ -28,9 +28,13 @@ def drop_model(db: Database, model: str) -> None:
 
 def migrate(db: Database) -> None:
     """Bring a database of an earlier release to today's format, as any first change would."""
-    with database.writing(db) as con:
-        if formats.version(con) < schema.FORMAT_VERSION:
-            raise next(iter(inventory.changed_sources(con).values()))
+    with database.reading_format(db) as (con, version):
+        if version == schema.FORMAT_VERSION:
+            return
+        for lost in inventory.changed_sources(con).values():
+            raise lost
+    with database.writing(db):
+        pass
 
 
 def uninstall(db: Database, *, delete_ratings: bool = False) -> None:

@@ -1,6 +1,6 @@
 """Setting aside, for one call, whatever on the caller's connection would change an answer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.runtime.sqlfiles import identifier, literal
+from recsql.runtime.sqlfiles import literal
 
 NEUTRAL = {
     "TimeZone": "UTC",
@@ -29,7 +29,6 @@ NEUTRAL = {
 # Recorded dependencies would stop the user from dropping a table that recsql reads.
 FOR_WRITING = NEUTRAL | {"enable_view_dependencies": False, "enable_macro_dependencies": False}
 _OTHER_SPELLINGS = {"Etc/UTC": "UTC", "ASC": "ASCENDING"}
-_PAST_TEMPORARY = "recsql_reads_past_temporary_tables"
 
 
 @cache
@@ -52,9 +51,7 @@ def neutral(con: Connection, current: dict[str, Any]) -> Iterator[None]:
         if _OTHER_SPELLINGS.get(value, value) != FOR_WRITING[name]
     }
     # The machine's time zone must not stop a locked server. No stored SQL depends on it.
-    if not changed or (
-        changed.keys() == {"TimeZone"} and read(con, "lock_configuration") == (True,)
-    ):
+    if not changed or (changed.keys() == {"TimeZone"} and _is_locked(con)):
         yield
         return
     try:
@@ -65,29 +62,8 @@ def neutral(con: Connection, current: dict[str, Any]) -> Iterator[None]:
             _give_back(con, changed)
 
 
-@contextmanager
-def past_temporary_tables(con: Connection) -> Iterator[None]:
-    """Have each `stored_table` read from the current database, whatever else has its name."""
-    con.execute(statement(f"SET VARIABLE {_PAST_TEMPORARY} = true"))
-    try:
-        yield
-    finally:
-        _despite_abort(con, lambda: con.execute(statement(f"RESET VARIABLE {_PAST_TEMPORARY}")))
-
-
-def stored_table(schema: str, table: str) -> str:
-    """The SQL by which a stored view reads a user's table in the same file.
-
-    A view that named the database would break when the file is renamed or attached. Yet only that
-    name gets past a temporary table, so it is added for the length of a call.
-    """
-    database = """'"' || replace(current_database(), '"', '""') || '".'"""
-    name = literal(f"{identifier(schema)}.{identifier(table)}")
-    return f"query_table(if(getvariable('{_PAST_TEMPORARY}'), {database}, '') || {name})"
-
-
-def read(con: Connection, *names: str) -> tuple[Any, ...]:
-    return con.execute(statement(query(*names))).fetchall()[0]
+def read(con: Connection, *names: str) -> dict[str, Any]:
+    return dict(zip(names, con.execute(statement(query(*names))).fetchall()[0], strict=True))
 
 
 def abort(con: Connection) -> None:
@@ -96,29 +72,29 @@ def abort(con: Connection) -> None:
         con.execute("SELECT error('recsql failed')").fetchall()
 
 
+def _is_locked(con: Connection) -> bool:
+    return read(con, "lock_configuration")["lock_configuration"]
+
+
 def _set(con: Connection, settings: dict[str, Any]) -> None:
     for name, value in settings.items():
         con.execute(statement(f"SET SESSION {name} = {literal(str(value))}"))
 
 
 def _give_back(con: Connection, settings: dict[str, Any]) -> None:
-    """A setting that the connection had from its database goes on following that."""
-
-    def restore() -> None:
-        for name in settings:
-            con.execute(statement(f"RESET SESSION {name}"))
-        shared = dict(zip(settings, read(con, *settings), strict=True))
-        _set(con, {name: value for name, value in settings.items() if value != shared[name]})
-
-    _despite_abort(con, restore)
-
-
-def _despite_abort(con: Connection, step: Callable[[], object]) -> None:
-    """A failed transaction refuses all but a rollback. The caller gets an equally failed one."""
+    """A failed transaction refuses all but a rollback, so the caller gets an equally failed one."""
     try:
-        step()
+        _restore(con, settings)
     except duckdb.TransactionException:
         con.rollback()
-        step()
+        _restore(con, settings)
         con.begin()
         abort(con)
+
+
+def _restore(con: Connection, settings: dict[str, Any]) -> None:
+    """A setting that the connection had from its database goes on following that."""
+    for name in settings:
+        con.execute(statement(f"RESET SESSION {name}"))
+    shared = read(con, *settings)
+    _set(con, {name: value for name, value in settings.items() if value != shared[name]})

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +10,11 @@ import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.errors import DatabaseError, RecsqlError
+from recsql.runtime.forks import check_not_forked
 from recsql.runtime.interrupts import interruptible
 from recsql.runtime.sqlfiles import script
 from recsql.store import caller_settings, formats, inventory
-from recsql.store.caller_settings import FOR_WRITING, neutral, past_temporary_tables
+from recsql.store.caller_settings import FOR_WRITING, neutral
 from recsql.store.database_errors import explained, name_of
 from recsql.store.files import checked_path, create_file, log_of, open_file
 from recsql.store.schema import FORMAT_VERSION
@@ -37,7 +38,6 @@ def reading_format(db: Database) -> Iterator[tuple[Connection, int]]:
         version, settings = formats.version_and_settings(con)
         with (
             neutral(con, settings),
-            past_temporary_tables(con),
             formats.blaming_old_format(version, db),
             inventory.blaming_changed_tables(con),
         ):
@@ -47,12 +47,13 @@ def reading_format(db: Database) -> Iterator[tuple[Connection, int]]:
 @contextmanager
 def writing(db: Database, *, create: bool = False, migrate: bool = True) -> Iterator[Connection]:
     """One transaction: it all happens, or nothing does. Only `create` may make a new file."""
-    with explained(db), _connected(db, read_only=False, create=create) as con, ExitStack() as stack:
-        settings = caller_settings.read(con, *FOR_WRITING)
-        stack.enter_context(neutral(con, dict(zip(FOR_WRITING, settings, strict=True))))
-        if not create:  # a load may read from the views of another file
-            stack.enter_context(past_temporary_tables(con))
-        stack.enter_context(inventory.blaming_changed_tables(con))
+    check_not_forked()
+    with (
+        explained(db),
+        _connected(db, read_only=False, create=create) as con,
+        neutral(con, caller_settings.read(con, *FOR_WRITING)),
+        inventory.blaming_changed_tables(con),
+    ):
         state = record(con, script("queries/store/state"))
         if state["read_only"]:
             raise DatabaseError(

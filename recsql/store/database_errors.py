@@ -18,7 +18,10 @@ from recsql.errors import (
     RecsqlError,
 )
 
-_DISK_FULL = r"No space left on device|Disk quota exceeded|File too large|max_temp_directory_size"
+_DISK_FULL = (
+    r"No space left on device|Disk quota exceeded|File too large|max_temp_directory_size"
+    r"|not enough space on the disk"
+)
 # What DuckDB or the system says, and what it means. A message can use the pattern's groups.
 _FAULTS = {
     r"Conflicting lock is held in (?:.*/)?(?P<holder>.*?\(PID \d+\)).*in read-only mode": (
@@ -28,14 +31,14 @@ _FAULTS = {
     r"Conflicting lock is held in (?:.*/)?(?P<holder>.*?\(PID \d+\))": (
         "{db} is open for writing in {holder}: wait for it to finish, or close it there"
     ),
-    r"Could not set lock|being used by another process": (
+    r"Could not set lock|being used by another process|another process has locked": (
         "{db} is open in another process: wait for it to finish, or close it there"
     ),
     _DISK_FULL: "the disk is full{place}: free some space{or_temporary} and try again",
     r"No usable temporary directory": (
         "no temporary folder can be written: free some space, or set TMPDIR to another folder"
     ),
-    r"Permission denied|Read-only file system": "no permission{place}: check its access rights",
+    r"Permission denied|Access is denied|Read-only file system": "no permission{place}: check its access rights",
     r"replaying WAL": (
         "{db}.wal is damaged or belongs to another database: move it away, which loses any "
         "changes that only it holds"
@@ -58,6 +61,8 @@ _FAULTS = {
         "another connection is changing {db}: try again when it has finished"
     ),
 }
+# On a later line than the system's own words, which are in the user's language.
+_HELD_ON_WINDOWS = re.compile(r"File is already open in\s+(?:.*\\)?(.*?\(PID \d+\))")
 _OUT_OF_MEMORY = re.compile(r"Out of Memory|MemoryError|Cannot allocate memory|bad_alloc")
 _IN_A_UDF = re.compile(r"while executing the UDF: (?P<kind>\w+)(?:: )?(?P<text>.*)")
 # The SQL macros' complaints about an argument begin with its name.
@@ -99,6 +104,10 @@ def explanation(error: Exception, db: object) -> RecsqlError:
         # An error() call. Its text may hold a user's words, so no fault is read into it.
         kind = OptionError if _ABOUT_AN_ARGUMENT.match(first_line(error)) else ModelError
         return kind(first_line(error))
+    if holder := _HELD_ON_WINDOWS.search(str(error)):
+        return DatabaseError(
+            f"{name_of(db)} is open in {holder[1]}: wait for it to finish, or close it there"
+        )
     for pattern, message in _FAULTS.items():
         if found := re.search(pattern, text):
             place = _place(error)

@@ -5,6 +5,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+lazy import fcntl
 
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
@@ -62,7 +63,7 @@ def open_file(db: object, *, read_only: bool, briefly: bool = False) -> Connecti
             raise DatabaseError(f"{db} is not a DuckDB database: check the path")
         if not read_only:
             check_writable(path)
-        if held is None:
+        if held is None and os.name == "posix":  # Windows does not say what a process holds
             con = duckdb.connect(path, read_only=read_only)
             con.execute("SET autoinstall_known_extensions = false")
             if briefly:
@@ -111,7 +112,7 @@ def _has_signature(path: Path, held: int | None) -> bool:
         return True  # DuckDB cannot read it either, and says why
 
 
-def _join(path: Path, held: int, read_only: bool) -> Connection:
+def _join(path: Path, held: int | None, read_only: bool) -> Connection:
     """Share the database that this process has open, in whichever mode that is."""
     for mode in (read_only, not read_only):
         try:
@@ -119,7 +120,8 @@ def _join(path: Path, held: int, read_only: bool) -> Connection:
         except duckdb.ConnectionException:
             continue
         except duckdb.ResourceInUseException:
-            _lock_again(held)
+            if held is not None:
+                _lock_again(held)
             break
     raise DatabaseError(
         f"{path} is already open in this process, attached or with other settings: "
@@ -129,7 +131,5 @@ def _join(path: Path, held: int, read_only: bool) -> Connection:
 
 def _lock_again(held: int) -> None:
     """DuckDB's look at a file that another connection has attached drops that one's lock."""
-    import fcntl
-
     writes = fcntl.fcntl(held, fcntl.F_GETFL) & os.O_RDWR
     fcntl.lockf(held, (fcntl.LOCK_EX if writes else fcntl.LOCK_SH) | fcntl.LOCK_NB)

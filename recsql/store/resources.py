@@ -1,5 +1,6 @@
 """Holding a job to the threads and memory that it was given."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -14,10 +15,12 @@ import psutil
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.errors import LimitError, OptionError
+from recsql.runtime.forks import check_not_forked
 from recsql.runtime.interrupts import interruptible
 from recsql.runtime.options import Options, option
-from recsql.runtime.threads import limit_threads
-from recsql.store.database import record, scalar
+from recsql.runtime.threads import limit_threads, thread_count
+from recsql.store import caller_settings
+from recsql.store.database import scalar
 from recsql.store.files import is_private
 
 MB = 10**6
@@ -26,10 +29,6 @@ RUNTIME = 400 * MB  # Python, the libraries and the compiled kernels
 LEAST_FOR_DUCKDB = 150 * MB
 # Address space that threads and allocators reserve and mostly never touch.
 RESERVED_ADDRESSES = 800 * MB
-
-_SETTINGS = (
-    "SELECT current_setting('threads') AS threads, current_setting('memory_limit') AS memory_limit"
-)
 
 
 class Footprint(NamedTuple):
@@ -50,7 +49,7 @@ class Resources(Options):
 
 
 def current_limits(con: Connection) -> dict[str, Any]:
-    limits = record(con, _SETTINGS)
+    limits = caller_settings.read(con, "threads", "memory_limit")
     # DuckDB cuts the size short at a tenth. From the middle of that tenth, it reads the same again.
     return limits | {"memory_limit": re.sub(r"(\.\d) ", r"\g<1>5 ", limits["memory_limit"])}
 
@@ -58,13 +57,15 @@ def current_limits(con: Connection) -> dict[str, Any]:
 @contextmanager
 def limited(con: Connection, resources: Resources) -> Iterator[None]:
     """Apply the limits for the block, and give a caller's connection its settings back after it."""
+    check_not_forked()
     with ExitStack() as stack:
         if not is_private(con):  # otherwise they go on to hold for the commit
             stack.callback(_restore, con, current_limits(con))
-        if resources.threads is not None:
+        if resources.threads is not None or thread_count() != os.process_cpu_count():
             # A BLAS can be limited only once it is loaded, and scipy has one of its own.
             import_module("scipy.linalg")
-            stack.enter_context(limit_threads(resources.threads))
+            stack.enter_context(limit_threads(resources.threads or thread_count()))
+        if resources.threads is not None:
             con.execute("SET threads = ?", [resources.threads])
         if resources.memory_limit is not None:
             _set_memory(con, max(_bytes(resources.memory_limit), LEAST_FOR_DUCKDB))

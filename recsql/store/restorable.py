@@ -71,7 +71,7 @@ def _bound_late(statement: duckdb.Statement, empty: Connection) -> str:
     head = f"CREATE OR REPLACE MACRO recsql.{name}({parameters}\n"
     if not macro["is_table"]:
         first = re.split(r"\W", parameters)[0]
-        return f"{head}) AS CASE WHEN typeof({first}) <> '' THEN {body}\nEND"
+        return f"{head}) AS CASE WHEN [{first}] IS NOT NULL THEN {body}\nEND"
     rows = f"_rows_of_{name.strip('"')}"
     return (
         f"{head}{', ' if parameters else ''}_rows := '{rows}') AS TABLE "

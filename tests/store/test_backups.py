@@ -46,7 +46,7 @@ def exported_twice(db, copy):
 
 
 def copied(db, copy):
-    with duckdb.connect(copy) as con:
+    with recsql.connect(copy) as con:
         con.execute(f"ATTACH '{db}' AS source (READ_ONLY); COPY FROM DATABASE source TO backup")
 
 

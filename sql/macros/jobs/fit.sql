@@ -5,14 +5,14 @@
 CREATE OR REPLACE MACRO recsql.fit(
     model := 'default', predictor := NULL, clustering := NULL, clusters := NULL, liked_from := NULL,
     min_precision := NULL, seed := NULL, min_recall := NULL, factors := NULL, coupling := NULL,
-    options := NULL
+    options := NULL, include_rated := NULL
 ) AS TABLE
 WITH _fit_job AS (
     SELECT 'fit' AS name, json_object(
         'model', model::VARCHAR, 'predictor', predictor, 'clustering', clustering,
         'clusters', clusters, 'liked_from', liked_from, 'min_precision', min_precision,
         'seed', seed, 'min_recall', min_recall, 'factors', factors, 'coupling', coupling,
-        'options', options
+        'options', options, 'include_rated', include_rated
     ) AS arguments
 )
 
