@@ -38,7 +38,9 @@ _FAULTS = {
     r"No usable temporary directory": (
         "no temporary folder can be written: free some space, or set TMPDIR to another folder"
     ),
-    r"Permission denied|Access is denied|Read-only file system": "no permission{place}: check its access rights",
+    r"Permission denied|Access is denied|Read-only file system": (
+        "no permission{place}: check its access rights"
+    ),
     r"replaying WAL": (
         "{db}.wal is damaged or belongs to another database: move it away, which loses any "
         "changes that only it holds"

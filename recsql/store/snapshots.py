@@ -12,7 +12,7 @@ from recsql.errors import DatabaseError, ModelError, OptionError
 from recsql.runtime.sqlfiles import filled, identifier, script
 from recsql.store import database, files, schema
 from recsql.store.copying import copy_rows, copy_table, in_current_format
-from recsql.store.database import Database, record, scalar
+from recsql.store.database import Database, record, registered, scalar
 from recsql.store.database_errors import explained
 from recsql.store.event_views import create_rating_rows
 from recsql.store.replacing import replacing
@@ -119,3 +119,6 @@ def _fill(con: Connection, source: Connection, carried: list[str]) -> None:
         copy_rows(con, source.sql(f"FROM recsql.{table}"), table)
     schema.install(con)  # again, as the macros follow the kinds of model
     schema.carry_fingerprint(con, scalar(source, script("queries/store/fingerprint")))
+    digests = source.sql(script("queries/store/snapshot/digests")).to_arrow_table()
+    with registered(con, "_recsql_digests", digests):
+        con.execute(script("queries/store/snapshot/carry_digests"))

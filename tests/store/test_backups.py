@@ -1,4 +1,4 @@
-"""Each way of copying a database gives one that serves the same, and leaves the user's tables free."""
+"""Each way of copying a database serves the same lists, and leaves the user's tables free."""
 
 import shutil
 

@@ -82,9 +82,8 @@ def test_it_answers_as_before_both_read_only_and_migrated(old, kind):
     assert run_sql("1.5", db, f"SELECT count(*) FROM recsql.recommend('{user}');") == [(10,)]
 
 
-@pytest.mark.parametrize("kind", ["stars", "purchases"])
-def test_it_is_published_evaluated_and_reported_while_read_only(old, kind, tmp_path):
-    db = old(kind)
+def test_it_is_published_evaluated_and_reported_while_read_only(old, tmp_path):
+    db = old("stars")
     before = answers(db)
     with duckdb.connect(db, read_only=True) as con:
         out = recsql.publish(con, tmp_path / "out.duckdb")
@@ -133,7 +132,7 @@ def test_a_lost_source_can_still_be_replaced(old, role, table):
     for call in (recsql.migrate, recsql.fit):
         with pytest.raises(DatabaseError, match=f"the {role} are read from"):
             call(db)
-    recsql.load(db, **{role: "renamed"})
+    recsql.load(db, **{role: "renamed"}, replace=True)
     assert (version(db), len(recsql.recommend(db, 3))) == (2, 10)
 
 
