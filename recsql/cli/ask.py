@@ -145,7 +145,7 @@ def explain(**options: Any) -> Rows:
 @asking
 @click.argument("item")
 @length_option
-@taking(rules.Filters)
+@taking(rules.ItemRules)
 def similar_items(**options: Any) -> Rows:
     """List the items most like ITEM."""
     return recsql.similar_items(**options)

@@ -6,16 +6,19 @@ import polars as pl
 
 from recsql.serving.calls import call, checked_count
 from recsql.serving.ids import read_id
-from recsql.serving.rules import AudienceOptions, Filters, asking
+from recsql.serving.rules import AudienceOptions, ItemRules, asking
 from recsql.store.database import Database, reading
 
 
 def similar_items(
-    db: Database, item: Any, n: int = 10, model: str = "default", **filters: Any
+    db: Database, item: Any, n: int = 10, model: str = "default", **options: Any
 ) -> pl.DataFrame:
-    """The items most like `item`: rank, item_id, similarity, title. Filters as in `recommend`."""
+    """The items most like `item`: rank, item_id, similarity, title.
+
+    It takes the filters, `groups` with `max_per_group`, and `boost`.
+    """
     item, n = read_id(item, "item"), checked_count(n)
-    with asking(db, Filters, filters) as question:
+    with asking(db, ItemRules, options) as question:
         return question.call("similar_items", item, n=n, model=model)
 
 

@@ -31,9 +31,13 @@ def test_similar_users_are_the_cosines_of_current_ratings():
         pl.col("taste") / (pl.col("taste") ** 2).sum().over("user_id").sqrt()
     )
     cosines = tastes.join(tastes.filter(user_id=6), on="item_id").group_by("user_id")
-    expected = cosines.agg(
-        similarity=(pl.col("taste") * pl.col("taste_right")).sum(), common=pl.len().cast(int)
-    ).sort("similarity", descending=True)[1:21]
+    expected = (
+        cosines.agg(
+            similarity=(pl.col("taste") * pl.col("taste_right")).sum(), common=pl.len().cast(int)
+        )
+        .remove(user_id=6)
+        .sort("similarity", descending=True)[:20]
+    )
     found = recsql.similar_users(con, 6, n=20)
     assert_frame_equal(found.drop("rank"), expected)
     assert found["user_id"][0] == 900

@@ -1,0 +1,7 @@
+sources:
+  - name: raw
+    database: raw
+    schema: main
+    tables:
+      - name: orders
+      - name: products
