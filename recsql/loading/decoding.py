@@ -1,5 +1,6 @@
 """Turning a file's bytes into lines of text."""
 
+import codecs
 import re
 import tempfile
 from collections.abc import Iterator
@@ -13,26 +14,27 @@ from recsql.loading.job import Job
 
 MAX_LINE = 1_000_000
 UTF8 = "utf-8-sig"
-_WIDE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+_UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+# Windows-1252 as browsers read it: its five unassigned bytes keep their Latin-1 meaning.
+_WINDOWS = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
 # Whole words of accents, or signs that are letters only in the Japanese, DOS and Mac encodings.
-_NOT_WESTERN = re.compile(rb"[\x80-\xff]{3,}|[\x82\x83\x86-\x89].|[a-z]\x8e")
+_NOT_WESTERN = re.compile(rb"[\x80-\xff]{3,}|[\x81-\x83\x86-\x89\x8d\x8f\x90].|[a-z]\x8e")
 
 
 def as_utf8(job: Job, file: File) -> File:
     """The file itself if it is UTF-8, or else a UTF-8 copy."""
     data = file.path.read_bytes()
-    is_wide = b"\0" in data[:4096]
+    start = data[:4096]
+    is_wide = start.count(0) > len(start) // 8 or start.startswith((b"\xff\xfe", b"\xfe\xff"))
     if not is_wide and _is_utf8(data):
         return file
     # Free to choose, the detector takes Western text for a neighbour of it, or for UTF-16.
-    among = _WIDE if is_wide else ["cp1252"]
-    match = from_bytes(data, cp_isolation=among, threshold=100, preemptive_behaviour=False).best()
-    if job.options.encoding and not (is_wide and match):
+    if is_wide and (match := from_bytes(data, cp_isolation=_UNICODE, threshold=100).best()):
+        text = str(match)
+    elif job.options.encoding:
         text = data.decode(job.options.encoding)
-    elif match:
-        text = str(match) if is_wide else _western(job, file, data)
     else:
-        raise _unknown_encoding(file)
+        text = _western(job, file, data)
     with tempfile.NamedTemporaryFile(dir=job.scratch, delete=False) as copy:
         copy.write(text.encode())
     return File(file.name, Path(copy.name))
@@ -60,18 +62,19 @@ def _western(job: Job, file: File, data: bytes) -> str:
     western = [line for line in accented if not _is_utf8(line)]
     is_mixed = len(western) <= 0.9 * len(accented)
     sample = b"".join(western[:500])
-    if len(b"".join(_NOT_WESTERN.findall(sample))) > sum(byte > 127 for byte in sample) / 2:
-        raise _unknown_encoding(file)
-    word = re.findall(rb"\w{0,15}[\x80-\xff][\w\x80-\xff]{0,15}", sample)[0].decode("cp1252")
+    unusual = len(b"".join(_NOT_WESTERN.findall(sample)))
+    if not sample or unusual > sum(byte > 127 for byte in sample) / 2:
+        raise InputError(
+            f"{file.name} is neither Unicode nor Western text: name its encoding, "
+            "as in encoding='cp1251', or save it as UTF-8"
+        )
+    word = re.findall(rb"\w{0,15}[\x80-\xff][\w\x80-\xff]{0,15}", sample)[0]
     job.notes.append(
         f"{file.name}: read as {'a mix of UTF-8 and ' if is_mixed else ''}Windows-1252; "
-        f"if {word!r} looks wrong, give encoding="
+        f"if {_from_windows(word)!r} looks wrong, give encoding="
     )
-    return "".join(x.decode("utf-8" if is_mixed and _is_utf8(x) else "cp1252") for x in every)
+    return "".join(x.decode() if is_mixed and _is_utf8(x) else _from_windows(x) for x in every)
 
 
-def _unknown_encoding(file: File) -> InputError:
-    return InputError(
-        f"{file.name} is neither Unicode nor Western text: name its encoding, "
-        "as in encoding='cp1251', or save it as UTF-8"
-    )
+def _from_windows(line: bytes) -> str:
+    return codecs.charmap_decode(line, "strict", _WINDOWS)[0]

@@ -61,7 +61,7 @@ def _read_as(job: Job, file: File, role: str, dialect: _Dialect) -> Cells:
 def _separator(job: Job, head: list[str], role: str) -> str:
     """The separator under which a header names the ids; with no such header, the sniffer's."""
     widths = {}
-    for separator in _SEPARATORS[:-1]:
+    for separator in (s for s in _SEPARATORS[:-1] if any(s in line for line in head)):
         rows = list(grid.filled(Row(0, line.replace('"', "").split(separator)) for line in head))
         if header := grid.known_header(rows, role, job.columns):
             widths[separator] = len(header.filled)

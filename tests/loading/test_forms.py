@@ -187,8 +187,8 @@ def test_windows_1252_is_never_taken_for_a_neighbour(con, write, name):
 
 
 def test_lines_added_in_another_encoding(con, write):
-    load(con, write(f"{HEADER}Zoë,1,5\n".encode() + "José,1,4\n".encode("cp1252")))
-    assert rows(con, "user_id") == [("Zoë",), ("José",)]
+    load(con, write(f"{HEADER}Zoë Ávila,1,5\n".encode() + "José,1,4\n".encode("cp1252")))
+    assert rows(con, "user_id") == [("Zoë Ávila",), ("José",)]
 
 
 @pytest.mark.parametrize(
@@ -211,6 +211,14 @@ def test_a_no_break_space_inside_an_id_is_kept(con, write, encoding):
         "SELECT user_id, item_id, title FROM recsql.rating_rows NATURAL JOIN recsql.items"
     )
     assert sorted(found.fetchall()) == [("a b", "1000", "Heat"), ("a\xa0b", "1\xa0000", "Up")]
+
+
+@pytest.mark.parametrize(
+    "written", ["2024-01-31 6:30 PM", "2024.01.31 18:30", "1/31/2024, 6:30:00 PM", "31.01.24 18:30"]
+)
+def test_times_as_people_write_them(con, write, written):
+    load(con, write(f"user;item;date\n1;2;{written}\n"))
+    assert rows(con, "rated_at::VARCHAR") == [("2024-01-31 18:30:00",)]
 
 
 def test_a_sqlite_file_is_named_for_what_it_is(con, tmp_path):
