@@ -7,7 +7,7 @@ from recsql.errors import InputError
 from recsql.loading.job import Job
 from recsql.loading.sources import Source
 from recsql.runtime import parsing
-from recsql.runtime.parsing import (  # noqa: F401
+from recsql.runtime.parsing import (  # noqa: F401 (the rest of loading takes them from here)
     BOOLEAN,
     DATES,
     INTEGER,
@@ -21,6 +21,7 @@ from recsql.runtime.parsing import (  # noqa: F401
 )
 from recsql.runtime.sqlfiles import filled, identifier, literal
 
+_IDS = re.compile(r"(?i:(\b|_)(id|sku|asin|code))$|[a-z](Id|ID|Code)$")
 NUMERIC_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
 
 
@@ -29,7 +30,13 @@ def is_present(column: str, markers: Sequence[str] = parsing.MISSING_VALUES) -> 
 
 
 def as_text(column: str) -> str:
-    """Text with NULL for its missing markers, and one spelling of accents and spaces."""
+    """Text with NULL for its missing markers, and one spelling of accents and spaces.
+
+    A column of ids, such as `parent_id`, keeps its spelling, so that it still joins.
+    """
+    if _IDS.search(column):
+        name = identifier(column)
+        return f"CASE WHEN {is_present(column, parsing.MISSING_TEXT)} THEN {name} END"
     return parsing.reading("text", missing=parsing.text_list(parsing.MISSING_TEXT)).of(column)
 
 

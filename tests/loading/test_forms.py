@@ -221,6 +221,12 @@ def test_times_as_people_write_them(con, write, written):
     assert rows(con, "rated_at::VARCHAR") == [("2024-01-31 18:30:00",)]
 
 
+def test_an_attribute_that_names_another_id_keeps_its_spelling(con, write):
+    load(con, items=write("id,parent_id\na\xa01,\nb,a\xa01\n"))
+    children = "SELECT c.item_id FROM recsql.items c JOIN recsql.items p ON c.parent_id = p.item_id"
+    assert con.execute(children).fetchall() == [("b",)]
+
+
 def test_a_sqlite_file_is_named_for_what_it_is(con, tmp_path):
     with closing(sqlite3.connect(tmp_path / "shop.db")) as other:
         other.execute("CREATE TABLE ratings (user, item)")

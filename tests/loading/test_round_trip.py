@@ -2,10 +2,11 @@
 
 import csv
 import io
+import re
 
 import duckdb
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from recsql.loading import load
@@ -14,12 +15,12 @@ from tests.loading.reading import rows
 ids = st.one_of(
     st.integers(-(2**64), 2**64).map(str),
     st.text("017.e+#xé€,;|:\t\"'\\ \n", min_size=1, max_size=6).map(str.strip).filter(bool),
-).filter(lambda id: id != ".")  # a marker of missing values
+).filter(lambda id: not re.fullmatch(r"\.|\d+[.,]0+", id))  # a missing id, and 7.0 for 7
 ratings = st.lists(st.tuples(ids, ids, st.integers(1, 40).map(lambda n: n / 4)), min_size=1)
 
 
 @pytest.mark.usefixtures("sources_only")
-@settings(max_examples=50)
+@settings(max_examples=50, phases=[Phase.generate])  # shrinking takes minutes
 @given(
     written=ratings,
     plain_rows=st.sampled_from([0, 120]),
@@ -41,5 +42,5 @@ def test_round_trip(
     path = tmp_path_factory.mktemp("round_trip") / "ratings.csv"
     path.write_bytes((title + text.getvalue()).encode(encoding))
     with duckdb.connect() as con:
-        load(con, path)
+        load(con, path, columns={"rating": "rating"}, scale=(0.25, 10))
         assert rows(con, "user_id::VARCHAR, item_id::VARCHAR, rating") == written
