@@ -4,7 +4,6 @@ import bz2
 import glob
 import gzip
 import lzma
-import os
 import tempfile
 import zipfile
 import zlib
@@ -84,9 +83,13 @@ def _all_of_bundle(bundle: Path, role: str, scratch: Path) -> list[File]:
 
 
 def _members(bundle: Path) -> dict[str, Path | zipfile.Path]:
-    with readable(str(bundle)):
-        root = bundle if bundle.is_dir() else zipfile.Path(bundle)
-        paths = {os.path.relpath(str(path), str(root)): path for path in root.glob("**")}
+    paths: dict[str, Path | zipfile.Path]
+    if bundle.is_dir():
+        paths = {str(path.relative_to(bundle)): path for path in bundle.rglob("*")}
+    else:
+        with readable(str(bundle)):
+            archive = zipfile.ZipFile(bundle)
+        paths = {name.lstrip("/"): zipfile.Path(archive, name) for name in archive.namelist()}
     return {
         name: path
         for name, path in sorted(paths.items())

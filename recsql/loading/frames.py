@@ -25,6 +25,8 @@ def as_arrow(frame: Any, role: str) -> pa.Table:
         raise InputError(
             f"cannot read the {role} frame: {error.args[-1]}; give it one type"
         ) from error
+    if not table.num_columns:
+        raise InputError(f"the {role} frame has no columns")
     if has_periods(table.schema):
         table = _from_pandas(table.to_pandas())
     columns = [_from_half(c) if c.type == pa.float16() else c for c in table.columns]
@@ -49,15 +51,18 @@ def _from_pandas(frame: Any) -> pa.Table:
     # pivot_table(values=[...]) puts the values' name above each item's.
     is_stacked = frame.columns.nlevels > 1 and frame.columns.droplevel(-1).nunique() == 1
     names = [name[-1] if is_stacked and isinstance(name, tuple) else name for name, _ in pairs]
-    return pa.table([_plain(column) for _, column in pairs], names=[*map(str, names)])
+    return pa.table([_plain(*pair) for pair in pairs], names=[*map(str, names)])
 
 
-def _plain(column: Any) -> pa.Array:
+def _plain(name: object, column: Any) -> pa.Array:
     if column.dtype.name.startswith("Sparse"):
         column = column.sparse.to_dense()
     if column.dtype.name.startswith("period"):
         column = column.dt.to_timestamp()
-    return pa.array(column)
+    try:
+        return pa.array(column)
+    except (pa.ArrowException, OverflowError) as error:
+        raise ValueError(f"column {name!r}: {error}") from error
 
 
 def _from_half(column: pa.ChunkedArray) -> pa.Array:

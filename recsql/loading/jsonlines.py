@@ -26,7 +26,9 @@ def read(job: Job, file: File, role: str) -> Cells:
                 *map(_text, records.columns, are_lists, strict=True)
             ).to_arrow_table()
     except (duckdb.InvalidInputException, duckdb.BinderException) as error:
-        raise InputError(_fault(file) or f"cannot read {file.name} as JSON: {error}") from None
+        raise InputError(
+            _fault(file) or f"cannot read {file.name} as JSON: {str(error).splitlines()[0]}"
+        ) from None
     return Cells(grid.trimmed(table), lambda index: next(islice(_values(file), index, None))[0])
 
 

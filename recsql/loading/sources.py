@@ -21,7 +21,7 @@ from recsql.runtime.sqlfiles import filled, identifier, literal, script
 _EXPORT = "export its table as CSV or Parquet"
 _NOT_READ = {
     rb"SQLite format 3\0": f"a SQLite database: {_EXPORT}",
-    rb".{8}DUCK.\0\0\0": "a DuckDB database: load into it, naming a table as the source",
+    rb".{8}DUCK..\0\0": "a DuckDB database: load into it, naming a table as the source",
     rb"ARROW1\0\0": f"an Arrow or Feather file: {_EXPORT}, or load it as a data frame",
     rb"\x80[\x02-\x05]|\x93NUMPY": f"a pickle or NumPy file: {_EXPORT}",
     rb"%PDF-\d": f"a PDF document: {_EXPORT}",

@@ -10,6 +10,7 @@ import zipfile
 from compression import zstd
 from contextlib import closing
 
+import duckdb
 import openpyxl
 import pytest
 
@@ -227,11 +228,14 @@ def test_an_attribute_that_names_another_id_keeps_its_spelling(con, write):
     assert con.execute(children).fetchall() == [("b",)]
 
 
-def test_a_sqlite_file_is_named_for_what_it_is(con, tmp_path):
+def test_a_database_file_is_named_for_what_it_is(con, tmp_path):
     with closing(sqlite3.connect(tmp_path / "shop.db")) as other:
         other.execute("CREATE TABLE ratings (user, item)")
     with pytest.raises(InputError, match=r"shop\.db is a SQLite database: export"):
         load(con, tmp_path / "shop.db")
+    duckdb.connect(tmp_path / "shop.duckdb").close()
+    with pytest.raises(InputError, match="is a DuckDB database"):
+        load(con, tmp_path / "shop.duckdb")
 
 
 def zipped(content):
