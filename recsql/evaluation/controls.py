@@ -41,6 +41,10 @@ class Controls:
         )
         self._choose(scratch, "popularity", Scale(0, 1, scale.liked_from), plain)
 
+    def has_no_gate(self, name: str) -> bool:
+        """Whether tuning left this control the very threshold of `no gate`."""
+        return self.thresholds.get(name) == self.thresholds.get("no gate")
+
     def regroup(self, con: Connection, model: str, name: str) -> bool:
         """Give the only model in `con` this control's clusters, if it has its own."""
         if name == "no gate":

@@ -12,7 +12,6 @@ from recsql.evaluation.plan import Plan
 from recsql.evaluation.rivals import Rivals
 from recsql.evaluation.splits import Split, cut
 from recsql.fitting.pipeline import fit_model
-from recsql.fitting.rounds import Round
 from recsql.fitting.settings import Settings
 from recsql.runtime.sqlfiles import script
 from recsql.sparse.scaleout import Workers
@@ -36,17 +35,17 @@ def evaluate_fold(
         split = cut(con, folder, plan, fold, settings.fit.seed)
         controls = Controls(settings.fit)
         inspect = controls.tune if plan.controls else None
-        learnt = fit_model(con, MODEL, settings, plan.needs, inspect, workers)
+        fit_model(con, MODEL, settings, plan.needs, inspect, workers)
         include_rated = settings.fit.include_rated
-        rows = _Measurer(con, learnt, plan, split, "all" if include_rated else "new").rows(controls)
+        rows = _Measurer(con, plan, split, "all" if include_rated else "new").rows(controls)
         context = split._asdict() | {"n": plan.n, "include_rated": include_rated}
         context["test_ratings"] = scalar(con, "SELECT count(*) FROM test")
         return [{"method": method} | row | context for method, row in rows.items()]
 
 
 class _Measurer:
-    def __init__(self, con: Connection, learnt: Round, plan: Plan, split: Split, scope: str):
-        self.con, self.learnt, self.plan = con, learnt, plan
+    def __init__(self, con: Connection, plan: Plan, split: Split, scope: str):
+        self.con, self.plan = con, plan
         self.liked_from = scalar(con, "SELECT liked_from FROM recsql.models")
         self.has_ratings = self.liked_from is not None
         con.execute("CREATE VIEW rated AS FROM test WHERE rating IS NOT NULL")
@@ -70,7 +69,8 @@ class _Measurer:
             self.con.execute(script("queries/evaluation/popularity"))
             rows["popularity"] |= self._verdicts("judged_popularity", alpha=thresholds.alpha)
         for name in GATE_CONTROLS if self.has_ratings and self.plan.needs.gate else ():
-            rows[name] = self._gate_control(name, controls)
+            is_repeat = name != "no gate" and controls.has_no_gate(name)
+            rows[name] = rows["no gate"] if is_repeat else self._gate_control(name, controls)
         return rows
 
     def _model(self) -> Row:
@@ -84,11 +84,12 @@ class _Measurer:
         thresholds = controls.thresholds.get(name)
         if thresholds is None:
             return {}
-        controls.regroup(self.con, MODEL, name)
+        is_regrouped = controls.regroup(self.con, MODEL, name)
         self.con.execute("UPDATE recsql.thresholds SET alpha = ?, beta = ?, gamma = ?", thresholds)
         if self.judge is None:
             return self._model()
-        serve = partial(self.judge.serve, **thresholds._asdict())
+        # Naming the thresholds makes the lists live: the stored ones are of the model's clusters.
+        serve = partial(self.judge.serve, **thresholds._asdict() if is_regrouped else {})
         return self._model() | self.judge.measure(name, serve, apart=False)
 
     def _verdicts(self, judged: str, **arguments: Any) -> Row:

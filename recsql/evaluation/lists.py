@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.runtime.sqlfiles import script
-from recsql.serving.lists import recommend
+from recsql.serving.lists import buy_again, recommend
 from recsql.store.database import registered, scalar
 
 Row = dict[str, Any]
@@ -73,10 +72,9 @@ class ListJudge:
     def serve(self, scope: str, **changes: Any) -> None:
         """The fitted model's lists, as its users get them."""
         users = self.con.sql("SELECT DISTINCT user_id FROM hits WHERE scope = ?", params=[scope])
-        if scope != self.main or scope == "all":
-            changes["include_rated"] = scope != "new"
-        self._keep(recommend(self.con, users.pl(), self.n, **changes))
-
-    def _keep(self, lists: pl.DataFrame) -> None:
+        if (scope, self.main) == ("new", "all"):
+            changes["include_rated"] = False
+        ask = buy_again if scope == "repeat" else recommend
+        lists = ask(self.con, users.pl(), self.n, **changes)
         with registered(self.con, "served", lists):
             self.con.execute("CREATE OR REPLACE TEMP TABLE lists AS FROM served")
