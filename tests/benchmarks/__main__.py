@@ -11,7 +11,7 @@ from tests.benchmarks.measuring import isolated
 from tests.benchmarks.page import with_row
 
 SECTIONS = [
-    "next", "next_peers", "quality", "quality_peers", "gate", "shortcuts",
+    "next", "next_peers", "ablation", "quality", "quality_peers", "gate", "shortcuts",
     "speed", "features", "scale", "scaleout",
 ]  # fmt: skip
 PAGE = Path(__file__).parents[2] / "docs" / "benchmarks.md"

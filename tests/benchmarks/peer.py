@@ -32,7 +32,7 @@ def peer(task, split, **settings):
     settings |= {"n": split.n, "include_rated": split.include_rated}
     settings["clock"] = next((c for c in ("rated_at", "sequence") if c in split.train), None)
     Path("settings.json").write_text(json.dumps(settings))
-    command = [python_of("peers"), Path(__file__).with_name("peers"), task]
+    command = [python_of("peers"), "-Wignore", Path(__file__).with_name("peers"), task]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     with np.load("result.npz") as saved:
         result = SimpleNamespace(**{name: saved[name][()] for name in saved})

@@ -121,7 +121,8 @@ def text_rival():
     ]
     shape = len(SETTINGS["texts"]), len(words)
     counts = sparse.csr_matrix((np.ones(len(pairs)), np.transpose(pairs)), shape)
-    vectors = counts @ sparse.diags(1 + np.log(shape[0] / counts.getnnz(axis=0)))
+    counts.data = 1 + np.log(counts.data)
+    vectors = counts @ sparse.diags(np.log(shape[0] / counts.getnnz(axis=0)))
     vectors = sparse.diags(1 / np.maximum(sparse.linalg.norm(vectors, axis=1), 1e-9)) @ vectors
     allowed = sparse.diags(np.isin(np.arange(shape[0]), SETTINGS["among"]) * 1.0)
     offered = (allowed @ vectors).T.tocsr()
