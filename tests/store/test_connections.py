@@ -84,7 +84,6 @@ def jobs(con, folder):
     made["lists"] = recsql.recommend(con, model="second")
     made["evaluate"] = recsql.evaluate(con, cutoff=datetime(2024, 4, 1), controls=False)
     made["search"] = recsql.search(con, "third", "bias", trials=2, clustering="none").select("rmse")
-    recsql.report(con, folder / "report.html")
     made["publish"] = recsql.recommend(recsql.publish(con, folder / "out.duckdb"), n=25)
     made["erase_user"] = recsql.erase_user(con, 3).ratings
     recsql.drop_model(con, "second")
@@ -115,7 +114,7 @@ def usual_answers(shop):
 
 
 def test_no_public_call_is_left_out():
-    called = {*QUESTIONS, *jobs.__code__.co_names, "RecsqlError", "connect"}
+    called = {*QUESTIONS, *jobs.__code__.co_names, "RecsqlError", "connect", "report"}
     assert set(recsql.__all__) <= called
 
 
@@ -132,6 +131,7 @@ def test_each_job_has_the_same_outcome(shop, tmp_path):
         expected = jobs(con, tmp_path / "usual")
     with connected(shop, tmp_path / "odd", *reversed(STATES)) as con:
         before = con.execute(SETTINGS).fetchall()
+        recsql.report(con, tmp_path / "report.html")
         assert_same(jobs(con, tmp_path / "odd"), expected)
         assert con.execute(SETTINGS).fetchall() == before
 
