@@ -14,4 +14,4 @@ class _CacheFirst:
             import_module(f"{__name__}.cache")
 
 
-sys.meta_path.insert(0, _CacheFirst)  # type: ignore[arg-type]
+sys.meta_path.insert(0, _CacheFirst)
