@@ -65,7 +65,6 @@ def store_users_and_items(con: Connection, model: str, learnt: Round, items: Ite
 
 def store_neighbours(con: Connection, model: str, fitted: Fitted) -> None:
     if vote := fitted.vote:
-        con.execute(script("serving/parts/_votes"))
         owner, neighbour, weight = edges(vote.neighbours)
         bias = fitted.user_bias if vote.side == "user" else fitted.item_bias
         rows = {f"{vote.side}_no": owner, "neighbour_no": neighbour, "weight": weight}

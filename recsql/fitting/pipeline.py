@@ -23,15 +23,15 @@ from recsql.fitting.settings import FitOptions, Settings
 from recsql.fitting.splitting import first_round_split
 from recsql.fitting.stopwatch import Stopwatch
 from recsql.fitting.tuning import Tuning, scored_round, tune, untuned
-from recsql.runtime.sqlfiles import filled, script
+from recsql.runtime.sqlfiles import script
 from recsql.sparse.scaleout import Workers
 from recsql.stages import sales
 from recsql.stages.clustering.traits import store_traits
 from recsql.stages.ordering.teaching import Tried
 from recsql.stages.training import Training
+from recsql.store import schema
 from recsql.store.database import scalar
-from recsql.store.schema import delete_model_rows
-from recsql.store.switches import switches
+from recsql.store.switches import switched, switches
 
 Inspector = Callable[[Connection, Round], None]
 
@@ -59,7 +59,6 @@ def fit_model(
             tried = ranking.order.tried if ranking else None
             tuning = _tuning(con, data, first, tried, options, needs, inspect)
         final = learn(con, data, settings, needs, watch, first)
-        _forget(con, model)
         _store(con, model, final, ranking, settings, tuning, watch)
     _store_steps(con, model, {"held out": first, "final": final})
     stages = {"stage": list(watch.seconds), "seconds": list(watch.seconds.values())}
@@ -103,7 +102,7 @@ def _forget(con: Connection, model: str) -> None:
         table: con.sql(f"FROM recsql.{table} WHERE model = ?", params=[model]).to_arrow_table()
         for table in ("model_trials", "model_evaluations")
     }
-    delete_model_rows(con, model)
+    schema.delete_model_rows(con, model)
     for table, rows in kept.items():
         model_tables.insert(con, table, model, rows.drop_columns("model"))
 
@@ -117,7 +116,8 @@ def _store(
     tuning: Tuning | None,
     watch: Stopwatch,
 ) -> None:
-    options, data = settings.fit, final.data
+    options, data, installed = settings.fit, final.data, switches(con)
+    _forget(con, model)
     with watch.stage("predictor"):
         model_tables.store_users_and_items(
             con, model, final, ranking.sources.items if ranking else None
@@ -127,10 +127,12 @@ def _store(
         model_tables.store_ratings(con, model, data)
         info = _info(final, ranking, settings, tuning)
         info["catalogue_digest"] = scalar(
-            con, filled("serving/parts/catalogue_digest", **switches(con))
+            con, switched("serving/stages/catalogue_digest", installed)
         )
         info["fingerprint"] = scalar(con, script("queries/store/fingerprint"))
         model_tables.insert_row(con, "model_info", model, info)
+        if switches(con) != installed:
+            schema.install(con)
     if final.clusters is not None:
         with watch.stage("clusters"):
             model_tables.store_averages(con, model, options.form)

@@ -27,6 +27,7 @@ from recsql.stages.training import Scale
 from recsql.store import schema
 from recsql.store.database import record, registered
 from recsql.store.resources import current_limits, scratch_database
+from recsql.store.switches import switched
 
 MODEL = "first round"
 
@@ -52,7 +53,8 @@ def scored_round(con: Connection, learnt: Round, options: FitOptions) -> Iterato
     with scratch_database(current_limits(con)) as scratch:
         scratch.execute(script("queries/fitting/no_sources"))
         schema.install_tables(scratch)
-        scratch.execute(script("queries/fitting/scratch_macros"))
+        votes = {"votes": learnt.predictor.vote is not None}
+        scratch.execute(switched("queries/fitting/scratch_macros", votes))
         constants = model_tables.predictor_constants(learnt.predictor, data)
         model_tables.insert_row(
             scratch, "model_info", MODEL, constants | {"predictor": options.predictor}

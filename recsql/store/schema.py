@@ -10,7 +10,7 @@ from recsql.runtime.sqlfiles import filled, script
 from recsql.store import restorable
 from recsql.store.event_views import create_event_views
 from recsql.store.inventory import own_names
-from recsql.store.switches import switches
+from recsql.store.switches import switched, switches
 
 FORMAT_VERSION = 2
 
@@ -19,10 +19,8 @@ def install(con: Connection) -> None:
     """Create or refresh every table, macro and view that stands on the loaded sources."""
     stamp = install_tables(con)
     create_event_views(con)
-    objects = restorable.with_late_binding(filled("database", **switches(con)))
+    objects = restorable.with_late_binding(switched("database", switches(con)))
     con.execute(objects.replace("@file_stamp", stamp))
-    if not con.execute("FROM recsql.model_info WHERE vote_side IS NOT NULL").fetchall():
-        con.execute(script("serving/parts/_no_votes"))
     restorable.untangle_views(con)
 
 

@@ -9,19 +9,19 @@ CREATE OR REPLACE MACRO recsql.best_users(
 ) AS TABLE
 WITH
 _request AS (FROM recsql._request(model, '@file_stamp', n, include_rated)),
-_items AS (FROM recsql._of('model_items', model)),
+_known AS (FROM recsql._of('model_items', model)),
 _users AS (FROM recsql._of('model_users', model)),
-_links AS (FROM recsql._of('model_links', model)),
+_all_links AS (FROM recsql._of('model_links', model)),
 _asked AS (SELECT recsql._item_key(item) AS _item),
 _filtered AS (FROM recsql._allowed(model, allow, deny, among)),
 _allowed AS (SELECT _i.* FROM _filtered AS _i JOIN _asked AS _a ON _i.item_id = _a._item),
-_ruled AS (FROM recsql._ruled('_allowed', groups, max_per_group, boost)),
+_items AS (FROM recsql._ruled('_allowed', groups, max_per_group, boost)),
 
 _sources AS (
     SELECT _i.item_id, sum(_l.weight::DOUBLE + _l.liked_weight) AS weight, false AS is_asked
     FROM _allowed AS _a
-    JOIN _links AS _l ON _a.item_no = _l.linked_no
-    JOIN _items AS _i ON _l.item_no = _i.item_no
+    JOIN _all_links AS _l ON _a.item_no = _l.linked_no
+    JOIN _known AS _i ON _l.item_no = _i.item_no
     GROUP BY _i.item_id
     QUALIFY row_number() OVER (ORDER BY sum(_l.weight::DOUBLE + _l.liked_weight) DESC NULLS LAST, _i.item_id ASC NULLS LAST) <= 50
     UNION ALL
@@ -65,15 +65,12 @@ _likely AS (
 ),
 
 _askers AS (FROM recsql._askers('_likely')),
-_moments AS (FROM recsql._moments(model, '_askers')),
-_history AS (FROM recsql._history('_request', '_moments')),
-_activity AS (FROM recsql._activity('_request', '_askers', '_history')),
-_pairs AS (SELECT _u.asker, _i.item_no FROM _activity AS _u, _allowed AS _i WHERE _u.items > 0),
-
-_relevance AS (
-    SELECT * EXCLUDE (features)
-    FROM recsql._pair_relevance(model, '_request', '_history', '_activity', '_ruled', '_pairs')
-)
+.read sql/serving/stages/moments.sql
+.read sql/serving/stages/history.sql
+_wanted AS (SELECT _u.asker, _i.item_no FROM _activity AS _u, _allowed AS _i WHERE _u.items > 0),
+.read sql/serving/stages/pair_relevance.sql
+.read sql/serving/stages/predicted.sql
+_listable AS (FROM _judged AS _j WHERE _j.listable)
 
 SELECT
     (row_number() OVER _best_first)::INTEGER AS rank,
@@ -82,9 +79,8 @@ SELECT
     _j.score,
     _j.predicted_rating,
     _j.reason
-FROM recsql._predicted(model, '_request', '_askers', '_history', '_relevance') AS _j
+FROM _listable AS _j
 JOIN _askers AS _a ON _j.asker = _a.asker
-WHERE _j.listable
 WINDOW _best_first AS (ORDER BY _j.passes DESC NULLS LAST, _j.score DESC NULLS LAST, _j.asker ASC NULLS LAST)
 QUALIFY row_number() OVER _best_first <= _j.list_length
 ORDER BY rank ASC NULLS LAST;

@@ -6,11 +6,8 @@ CREATE OR REPLACE MACRO recsql.buy_again(
 ) AS TABLE
 WITH
 _request AS (FROM recsql._request(model, '@file_stamp', n)),
-_askers AS (SELECT 0 AS asker, _u._key AS user_id FROM (SELECT recsql._user_key(user) AS _key) AS _u),
-_allowed AS (FROM recsql._allowed(model, allow, deny, among))
+_askers AS (SELECT 0 AS asker, _u._key AS user_id FROM (SELECT recsql._user_key(user) AS _key) AS _u)
 
-SELECT * EXCLUDE (user_id) FROM recsql._reorders(
-    model, '_request', '_askers', '_allowed', exclude, groups, max_per_group, boost
-);
+SELECT * EXCLUDE (user_id) FROM recsql._reorders(model, allow, deny, among, exclude, groups, max_per_group, boost);
 
 COMMENT ON MACRO TABLE recsql.buy_again IS 'The items that one user has had, most due first. Example: FROM recsql.buy_again(42, n := 5)';

@@ -7,11 +7,8 @@ CREATE OR REPLACE MACRO recsql.buy_again_many(
 ) AS TABLE
 WITH
 _request AS (FROM recsql._request(model, '@file_stamp', n)),
-_askers AS (FROM recsql._askers(users)),
-_allowed AS (FROM recsql._allowed(model, allow, deny, among))
+_askers AS (FROM recsql._askers(users))
 
-FROM recsql._reorders(
-    model, '_request', '_askers', '_allowed', exclude, groups, max_per_group, boost
-);
+FROM recsql._reorders(model, allow, deny, among, exclude, groups, max_per_group, boost);
 
 COMMENT ON MACRO TABLE recsql.buy_again_many IS 'buy_again for every user_id in a table. Example: WITH few AS (FROM recsql.user_clusters LIMIT 3) FROM recsql.buy_again_many(''few'')';

@@ -7,20 +7,15 @@
 CREATE OR REPLACE MACRO recsql.explain(user, item, n := 5, model := 'default') AS TABLE
 WITH
 _request AS (FROM recsql._request(model, '@file_stamp', n)),
-_items AS (FROM recsql._of('model_items', model)),
+_known AS (FROM recsql._of('model_items', model)),
 _pair AS (SELECT _a._user AS user_id, _a._item AS item_id FROM (SELECT user AS _user, item AS _item) AS _a),
-_estimate AS (FROM recsql._scored(model, '_request', '_pair')),
+_estimate AS (FROM recsql._scored(model, '_pair')),
 _askers AS (FROM recsql._askers('_pair')),
-_links AS (FROM recsql._of('model_links', model)),
-_moments AS (FROM recsql._moments(model, '_askers')),
-_history AS (FROM recsql._history('_request', '_moments')),
-_activity AS (FROM recsql._activity('_request', '_askers', '_history')),
-_allowed AS (FROM recsql._allowed(model, [item], NULL, NULL)),
-_pairs AS (SELECT _a.asker, _i.item_no FROM _askers AS _a, _allowed AS _i),
-
-_relevance AS (
-    FROM recsql._pair_relevance(model, '_request', '_history', '_activity', '_allowed', '_pairs')
-),
+.read sql/serving/stages/moments.sql
+.read sql/serving/stages/history.sql
+_items AS (FROM recsql._allowed(model, [item], NULL, NULL)),
+_wanted AS (SELECT _a.asker, _i.item_no FROM _askers AS _a, _items AS _i),
+.read sql/serving/stages/pair_relevance.sql
 
 -- A signal's gain is how far the network's logit falls when its features, first to last, are 0.
 _gains AS (
@@ -60,12 +55,14 @@ _contributions AS (
     SELECT
         _h.item_no,
         _h.rating,
-        _l.channel,
-        _h.sign * _l.weight * (_h.slow * _u.per_slow + _h.fast * _u.per_fast + _h.last * _u.per_last)
-        + CASE WHEN _h.liked THEN _l.liked_weight * _h.slow * _u.per_slow ELSE 0 END AS share
+        _l._channel AS channel,
+        (_l._weight * _h.slow + _l._liked_weight * _h.liked) * _u.per_slow
+.if ordered
+        + _l._weight * (_h.fast * _u.per_fast + _h.last * _u.per_last)
+.end
+        AS share
     FROM _history AS _h
-    JOIN _links AS _l ON _h.item_no = _l.item_no
-    JOIN _allowed AS _i ON _l.linked_no = _i.item_no
+    JOIN _links AS _l ON _h.item_no = _l._source
     CROSS JOIN _activity AS _u
 ),
 
@@ -86,7 +83,7 @@ _because AS (
         FROM _contributions AS _c
         GROUP BY _c.item_no, _c.rating
     ) AS _c
-    JOIN _items AS _rated ON _c.item_no = _rated.item_no
+    JOIN _known AS _rated ON _c.item_no = _rated.item_no
     LEFT JOIN recsql.item_titles AS _t ON _rated.item_id = _t.item_id
     CROSS JOIN _request AS _m
     WHERE _c.contribution > 0

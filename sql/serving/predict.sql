@@ -6,6 +6,6 @@ _request AS (FROM recsql._request(model, '@file_stamp')),
 _pair AS (SELECT _a._user AS user_id, _a._item AS item_id FROM (SELECT user AS _user, item AS _item) AS _a)
 
 SELECT _s.user_id, _s.item_id, _s.predicted_rating, _s.recommended, _s.basis
-FROM recsql._scored(model, '_request', '_pair') AS _s;
+FROM recsql._scored(model, '_pair') AS _s;
 
 COMMENT ON MACRO TABLE recsql.predict IS 'The predicted rating and the verdict of the gate for one user and item. Example: FROM recsql.predict(42, 1)';

@@ -19,12 +19,8 @@ _request AS (
     FROM recsql._request(model, '@file_stamp', n, include_rated, order_by, alpha, beta, gamma)
 ),
 _askers AS (SELECT 0 AS asker, _u._key AS user_id FROM (SELECT recsql._user_key(user) AS _key) AS _u),
-_moments AS (FROM recsql._moments(model, '_askers')),
-_allowed AS (FROM recsql._allowed(model, allow, deny, among))
-
-FROM recsql._lists(
-    model, '_request', '_askers', '_moments', '_allowed',
-    exclude, groups, max_per_group, boost, new_items
-);
+.read sql/serving/stages/moments.sql
+.read sql/serving/stages/lists.sql
+;
 
 COMMENT ON MACRO TABLE recsql.recommend IS 'The list for one user, from the events as they are now. Example: FROM recsql.recommend(42, n := 5)';

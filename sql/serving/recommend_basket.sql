@@ -1,12 +1,13 @@
 -- A list for an anonymous basket, each item of which counts as liked.
 --   items     a list of item ids
 --   in_order  the items are a visit, the last being the latest
--- The other arguments and the columns are recommend's, less exclude and user_id.
+-- The other arguments and the columns are recommend's, less user_id.
 CREATE OR REPLACE MACRO recsql.recommend_basket(
     items, n := 10, model := 'default', allow := NULL, deny := NULL, among := NULL,
     include_rated := NULL, order_by := 'relevance', alpha := NULL, beta := NULL, gamma := NULL,
-    in_order := false, groups := NULL, max_per_group := NULL, boost := NULL, new_items := NULL
+    in_order := false, exclude := NULL, groups := NULL, max_per_group := NULL, boost := NULL, new_items := NULL
 ) AS TABLE
+SELECT * EXCLUDE (user_id) FROM (
 WITH
 _request AS (
     FROM recsql._request(model, '@file_stamp', n, include_rated, order_by, alpha, beta, gamma)
@@ -35,11 +36,7 @@ _moments AS (
     CROSS JOIN _request AS _m
 ),
 
-_allowed AS (FROM recsql._allowed(model, allow, deny, among))
-
-SELECT * EXCLUDE (user_id) FROM recsql._lists(
-    model, '_request', '_askers', '_moments', '_allowed',
-    NULL, groups, max_per_group, boost, new_items
+.read sql/serving/stages/lists.sql
 );
 
 COMMENT ON MACRO TABLE recsql.recommend_basket IS 'A list for an anonymous basket of items, or with in_order the next item of a visit. Example: FROM recsql.recommend_basket([1, 2])';

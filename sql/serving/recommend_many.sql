@@ -10,12 +10,8 @@ _request AS (
     FROM recsql._request(model, '@file_stamp', n, include_rated, order_by, alpha, beta, gamma)
 ),
 _askers AS (FROM recsql._askers(users)),
-_moments AS (FROM recsql._moments(model, '_askers')),
-_allowed AS (FROM recsql._allowed(model, allow, deny, among))
-
-FROM recsql._lists(
-    model, '_request', '_askers', '_moments', '_allowed',
-    exclude, groups, max_per_group, boost, new_items
-);
+.read sql/serving/stages/moments.sql
+.read sql/serving/stages/lists.sql
+;
 
 COMMENT ON MACRO TABLE recsql.recommend_many IS 'The lists for every user_id in a table. Example: WITH few AS (FROM recsql.user_clusters LIMIT 3) FROM recsql.recommend_many(''few'')';

@@ -19,19 +19,18 @@ _rows AS MATERIALIZED (
 ),
 
 _askers AS (FROM recsql._askers('_rows')),
-_moments AS (FROM recsql._moments(model, '_askers')),
-_history AS (FROM recsql._history('_request', '_moments')),
-_activity AS (FROM recsql._activity('_request', '_askers', '_history')),
+.read sql/serving/stages/moments.sql
+.read sql/serving/stages/history.sql
 _allowed AS (FROM recsql._allowed(model, allow, deny, among)),
-_ruled AS (FROM recsql._ruled('_allowed', groups, max_per_group, boost)),
+_items AS (FROM recsql._ruled('_allowed', groups, max_per_group, boost)),
 _excluded AS (FROM recsql._excluded('_askers', exclude)),
 
 -- With no filter every row stays, even one whose item has left the catalogue.
 _numbered AS (
-    SELECT _r.*, _a.asker, _i.item_no
+    SELECT _r.*, _a.asker, _i.item_no, _i.label
     FROM _rows AS _r
     JOIN _askers AS _a ON _r.user_id IS NOT DISTINCT FROM _a.user_id
-    LEFT JOIN _ruled AS _i ON _r.item_id = _i.item_id
+    LEFT JOIN _items AS _i ON _r.item_id = _i.item_id
     LEFT JOIN _excluded AS _x ON _a.asker = _x.asker AND _r.item_id = _x.item_id
     CROSS JOIN (
         SELECT
@@ -42,12 +41,9 @@ _numbered AS (
         AND (_i.item_no IS NOT NULL OR (_f._open AND list_contains(_f._deny, _r.item_id) IS NOT TRUE))
 ),
 
-_pairs AS (SELECT DISTINCT _n.asker, _n.item_no FROM _numbered AS _n WHERE _n.item_no IS NOT NULL),
-
-_relevance AS (
-    SELECT * EXCLUDE (features)
-    FROM recsql._pair_relevance(model, '_request', '_history', '_activity', '_ruled', '_pairs')
-),
+_wanted AS (SELECT DISTINCT _n.asker, _n.item_no FROM _numbered AS _n WHERE _n.item_no IS NOT NULL),
+.read sql/serving/stages/pair_relevance.sql
+.read sql/serving/stages/predicted.sql
 
 _ranked AS (
     SELECT
@@ -56,7 +52,7 @@ _ranked AS (
         -- Users whose ids cannot be of the stored type share an asker, but not a list.
         coalesce(_n.user_id::VARCHAR, ' ' || _n.pair.user_id::VARCHAR) AS asker,
         _j.score,
-        _j.label,
+        _n.label,
         false AS is_new,
         1000000000000 AS list_length,
         (row_number() OVER (
@@ -64,8 +60,7 @@ _ranked AS (
             ORDER BY _j.score DESC NULLS LAST, _n.item_no ASC NULLS LAST, _n.place ASC NULLS LAST
         ))::INTEGER AS rank
     FROM _numbered AS _n
-    LEFT JOIN recsql._predicted(model, '_request', '_askers', '_history', '_relevance') AS _j
-        ON _n.asker = _j.asker AND _n.item_no = _j.item_no
+    LEFT JOIN _judged AS _j ON _n.asker = _j.asker AND _n.item_no = _j.item_no
 ),
 
 _capped AS (FROM recsql._capped('_ranked', max_per_group))

@@ -6,6 +6,6 @@ CREATE OR REPLACE MACRO recsql.score(pairs, model := 'default') AS TABLE
 WITH _request AS (FROM recsql._request(model, '@file_stamp'))
 
 SELECT unnest(_s.pair), _s.predicted_rating, _s.cluster_average, _s.recommended, _s.basis
-FROM recsql._scored(model, '_request', pairs) AS _s;
+FROM recsql._scored(model, pairs) AS _s;
 
 COMMENT ON MACRO TABLE recsql.score IS 'Every row of a table of user_id and item_id, with its prediction, cluster average and verdict. Example: WITH pairs AS (FROM recsql.ratings LIMIT 5) FROM recsql.score(''pairs'')';

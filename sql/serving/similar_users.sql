@@ -64,7 +64,7 @@ _ratings AS (
     SELECT
         _e.user_id,
         _e.item_id,
-.read sql/serving/parts/latest_rating.sql
+.read sql/serving/stages/latest_rating.sql
         AS rating
     FROM _moments AS _e
     GROUP BY _e.user_id, _e.item_id

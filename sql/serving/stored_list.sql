@@ -9,7 +9,7 @@ JOIN recsql.model_users AS _u ON _a._model = _u.model AND _a._user = _u.user_id
 JOIN recsql._current_models AS _m ON _a._model = _m.model AND _a._n <= _m.stored
 JOIN (
     SELECT
-.read sql/serving/parts/digests.sql
+.read sql/serving/stages/digests.sql
     FROM recsql.events AS _e, (SELECT recsql._user_key(user) AS _user) AS _a
     WHERE _e.user_id = _a._user
 ) AS _d ON _u.events_digest = _d.events_digest AND _u.ratings_digest = _d.ratings_digest

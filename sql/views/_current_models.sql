@@ -6,5 +6,5 @@ LEFT JOIN recsql.thresholds AS t ON m.model = t.model
 CROSS JOIN recsql.meta AS f
 WHERE [t.alpha, t.beta, t.gamma] IS NOT DISTINCT FROM [m.fitted_alpha, m.fitted_beta, m.fitted_gamma]
     AND m.catalogue_digest IS NOT DISTINCT FROM (
-.read sql/serving/parts/catalogue_digest.sql
+.read sql/serving/stages/catalogue_digest.sql
     );

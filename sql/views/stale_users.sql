@@ -6,7 +6,7 @@ logged AS (
     SELECT
         _e.user_id,
         count(*) AS events,
-.read sql/serving/parts/digests.sql
+.read sql/serving/stages/digests.sql
     FROM recsql.events AS _e
     WHERE _e.user_id IS NOT NULL
     GROUP BY _e.user_id
@@ -47,7 +47,7 @@ current AS (
         _e.model,
         _e.user_id,
         _e.item_id,
-.read sql/serving/parts/latest_rating.sql
+.read sql/serving/stages/latest_rating.sql
         AS rating
     FROM moments AS _e
     GROUP BY _e.model, _e.user_id, _e.item_id

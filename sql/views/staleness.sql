@@ -20,7 +20,7 @@ SELECT
     [t.alpha, t.beta, t.gamma] IS DISTINCT FROM [m.fitted_alpha, m.fitted_beta, m.fitted_gamma]
         AS thresholds_changed,
     m.catalogue_digest IS DISTINCT FROM (
-.read sql/serving/parts/catalogue_digest.sql
+.read sql/serving/stages/catalogue_digest.sql
     ) AS catalogue_changed
 FROM recsql.model_info AS m
 LEFT JOIN changes AS c ON m.model = c.model

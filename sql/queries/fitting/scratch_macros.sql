@@ -3,6 +3,4 @@
 .read sql/serving/parts/_of.sql
 .read sql/serving/parts/_request.sql
 .read sql/serving/parts/_curved.sql
-.read sql/serving/parts/_no_votes.sql
-.read sql/serving/parts/_estimates.sql
 .read sql/serving/parts/_fitted_estimates.sql

@@ -6,7 +6,7 @@ LEFT JOIN (
     SELECT
         _e.user_id,
         count(*) AS events,
-.read sql/serving/parts/digests.sql
+.read sql/serving/stages/digests.sql
     FROM recsql.events AS _e
     GROUP BY _e.user_id
 ) AS d ON u.id = d.user_id

@@ -1,19 +1,9 @@
--- _estimates from the ratings as the fit saw them, where each asker is a user_no.
---
--- The tables have no statistics until the fit commits. An inner join would be guessed to grow, and
--- the planner would then build its hash tables from the largest inputs.
-CREATE OR REPLACE MACRO recsql._fitted_estimates(model, request, pairs) AS TABLE
+-- The verdicts on `pairs` (asker, a user_no; item_no; any others), for a fit to tune on.
+CREATE OR REPLACE MACRO recsql._fitted_estimates(model, pairs) AS TABLE
 WITH
-_fitted_profiles AS (
-    SELECT _u.user_no AS asker, _u.*
-    FROM recsql._of('model_users', model) AS _u
-    SEMI JOIN query_table(pairs) AS _p ON _u.user_no = _p.asker
-),
+_request AS (FROM recsql._request(model, NULL)),
+_pairs AS (FROM query_table(pairs)),
+.read sql/serving/stages/fitted.sql
+.read sql/serving/stages/verdicts.sql
 
-_fitted_history AS (
-    SELECT _r.user_no AS asker, _r.item_no, _r.rating
-    FROM recsql._of('model_ratings', model) AS _r
-    SEMI JOIN query_table(pairs) AS _p ON _r.user_no = _p.asker
-)
-
-FROM recsql._estimates(model, request, '_fitted_profiles', '_fitted_history', pairs);
+FROM _verdicts;

@@ -1,22 +1,27 @@
--- The askers' own items, by their learned chance of a repeat.
+-- The own items of the caller's _askers, by their learned chance of a repeat. It also reads _request.
 CREATE OR REPLACE MACRO recsql._reorders(
-    model, request, askers, allowed, exclude, groups, max_per_group, boost
+    model, allow, deny, among, exclude, groups, max_per_group, boost
 ) AS TABLE
 WITH
-_reorder_moments AS (FROM recsql._moments(model, askers)),
-_reorder_history AS (FROM recsql._history(request, '_reorder_moments')),
-_reorder_activity AS (FROM recsql._activity(request, askers, '_reorder_history')),
-_reorder_ruled AS (FROM recsql._ruled(allowed, groups, max_per_group, boost)),
-_reorder_excluded AS (FROM recsql._excluded(askers, exclude)),
-_reorder_pairs AS (SELECT _h.asker, _h.item_no, _h.times, _h.last_at FROM _reorder_history AS _h WHERE _h.times > 0),
+.read sql/serving/stages/moments.sql
+.read sql/serving/stages/history.sql
+_allowed AS (FROM recsql._allowed(model, allow, deny, among)),
+_ruled AS (FROM recsql._ruled('_allowed', groups, max_per_group, boost)),
+_items AS (FROM query_table(CASE WHEN concat(groups, max_per_group, boost) = '' THEN '_allowed' ELSE '_ruled' END)),
+_reorder_excluded AS (FROM recsql._excluded('_askers', exclude)),
+
+_wanted AS (
+    SELECT _e.asker, _e.item_no, sum(_e.events) AS times, max(_e.dated) AS last_at
+    FROM _moments AS _e
+    WHERE _e.kind = 1
+    GROUP BY _e.asker, _e.item_no
+),
+
+.read sql/serving/stages/pair_relevance.sql
 
 _reorder_scores AS (
     SELECT _r.asker, _r.item_no, _r.item_id, _r.is_new, _r.label, _r.relevance * _r.boost AS score
-    FROM recsql._pair_relevance(
-        model, request, '_reorder_history', '_reorder_activity',
-        CASE WHEN concat(groups, max_per_group, boost) = '' THEN allowed ELSE '_reorder_ruled' END,
-        '_reorder_pairs'
-    ) AS _r
+    FROM _pairs AS _r
 ),
 
 _reorder_kept AS (
@@ -35,7 +40,7 @@ _reorder_ranked AS (
             PARTITION BY _r.asker ORDER BY _r.score DESC NULLS LAST, _r.item_no ASC NULLS LAST
         ))::INTEGER AS rank
     FROM query_table(CASE WHEN exclude IS NULL THEN '_reorder_scores' ELSE '_reorder_kept' END) AS _r
-    CROSS JOIN query_table(request) AS _m
+    CROSS JOIN _request AS _m
 ),
 
 _reorder_capped AS (FROM recsql._capped('_reorder_ranked', max_per_group))
@@ -49,13 +54,13 @@ SELECT
     CASE WHEN _r.clock = 'time' THEN make_timestamp(round(_p.last_at * 1e6)::BIGINT) END AS last_at,
     _t.title
 FROM query_table(CASE WHEN groups IS NULL THEN '_reorder_ranked' ELSE '_reorder_capped' END) AS _r
-JOIN _reorder_pairs AS _p ON _r.asker = _p.asker AND _r.item_no = _p.item_no
-JOIN query_table(askers) AS _a ON _r.asker = _a.asker
+JOIN _wanted AS _p ON _r.asker = _p.asker AND _r.item_no = _p.item_no
+JOIN _askers AS _a ON _r.asker = _a.asker
 LEFT JOIN recsql.item_titles AS _t ON _r.item_id = _t.item_id
 WHERE _r.rank <= _r.list_length
 UNION ALL
 SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL
-FROM query_table(request) AS _m
+FROM _request AS _m
 WHERE CASE
     WHEN _m.hidden IS NULL
         THEN error('buy_again needs a newer fit: fit the model "' || _m.model || '" again')

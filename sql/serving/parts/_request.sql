@@ -10,13 +10,15 @@ SELECT
     -- Every column here is planned once for each use of the request.
     _m.* EXCLUDE (
         clustering, clusters, options, fitted_at, ratings, fingerprint, low, candidates, stored,
-        fitted_alpha, fitted_beta, fitted_gamma, include_rated, catalogue_digest
+        fitted_alpha, fitted_beta, fitted_gamma, include_rated, catalogue_digest, page
     ),
     CASE
         WHEN _a._order_by = 'rating' THEN 1000000000000
         ELSE least(greatest(_m.candidates, _a._n), 1000000000000)
     END AS shortlist_length,
+    greatest(shortlist_length, 150) AS pool,
     _a._n AS list_length,
+    CASE WHEN _a._order_by <> 'rating' THEN _m.page END AS page,
     coalesce(_a._include_rated, _m.include_rated, false) AS keeps_rated,
     _a._order_by = 'rating' AS by_rating,
     coalesce(_a._alpha, _t.alpha) AS gate_alpha,
