@@ -39,17 +39,17 @@ _depths AS (
 ),
 
 _seeds AS (
-    SELECT _d.asker, _i.item_no, NULL AS times
+    SELECT _d.asker, _i.item_no
     FROM _depths AS _d
     JOIN _offered AS _i ON _d.pool + _d.barred >= _i.place
     UNION ALL
-    SELECT _d.asker, _i.item_no, NULL
+    SELECT _d.asker, _i.item_no
     FROM _depths AS _d
     JOIN _offered AS _i ON _d.barred >= _i.place_in_kind - _i.most
     UNION ALL
-    SELECT _d.asker, _i.item_no, NULL FROM _depths AS _d, _offered AS _i WHERE _i.boost > 1
+    SELECT _d.asker, _i.item_no FROM _depths AS _d, _offered AS _i WHERE _i.boost > 1
     UNION ALL
-    SELECT _h.asker, _h.item_no, _h.times FROM _history AS _h
+    SELECT _h.asker, _h.item_no FROM _history AS _h
 ),
 
 .read sql/serving/stages/reached.sql

@@ -32,7 +32,6 @@ _scored_numbered AS (
 ),
 
 _pairs AS (SELECT DISTINCT _n.asker, _n.item_no FROM _scored_numbered AS _n),
-.read sql/serving/stages/predictor_tables.sql
 .read sql/serving/stages/profiles.sql
 .read sql/serving/stages/estimates.sql
 .read sql/serving/stages/verdicts.sql

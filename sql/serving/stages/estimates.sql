@@ -4,6 +4,21 @@
 .read sql/serving/stages/votes.sql
 .end
 
+_model_items AS (
+    FROM (
+        SELECT
+            model AS _model, item_no AS _no, ratings AS _ratings, has_attributes AS _described,
+            bias AS _bias, factors AS _factors, average AS _average
+        FROM recsql.model_items
+    )
+    WHERE _model = model::VARCHAR
+),
+
+_model_averages AS (
+    FROM recsql.model_averages AS _c (_model, _cluster, _item, _average, _raters)
+    WHERE _model = model::VARCHAR
+),
+
 -- Materialized, so that the planner does not copy the formula into each of its uses.
 _estimates AS MATERIALIZED (
     SELECT

@@ -2,7 +2,6 @@
 --
 -- The tables have no statistics until the fit commits. An inner join would be guessed to grow, and
 -- the planner would then build its hash tables from the largest inputs.
-.read sql/serving/stages/predictor_tables.sql
 
 _profiles AS (
     SELECT _u.user_no AS asker, _u.*
@@ -11,9 +10,9 @@ _profiles AS (
 ),
 
 _history AS (
-    SELECT _r._user AS asker, _r._item AS item_no, _r._rating AS rating
-    FROM _model_ratings AS _r
-    SEMI JOIN _pairs AS _p ON _r._user = _p.asker
+    SELECT _r.user_no AS asker, _r.item_no, _r.rating
+    FROM recsql._of('model_ratings', model) AS _r
+    SEMI JOIN _pairs AS _p ON _r.user_no = _p.asker
 ),
 
 .read sql/serving/stages/estimates.sql

@@ -8,12 +8,7 @@ _links AS (
 
 _offered AS (SELECT _i.item_no, _i.popularity, _i.is_new FROM _items AS _i),
 
-_seeds AS (
-    SELECT _w.asker, _w.item_no, _h.times
-    FROM _wanted AS _w
-    LEFT JOIN _history AS _h ON _w.asker = _h.asker AND _w.item_no = _h.item_no
-),
-
+_seeds AS (SELECT _w.asker, _w.item_no FROM _wanted AS _w),
 .read sql/serving/stages/reached.sql
 
 _pool AS (

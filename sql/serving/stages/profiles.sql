@@ -4,6 +4,25 @@
 -- With e the fitted model's error on a new rating, q its item's factors and n the user's number of
 -- ratings, the bias moves by Σe / (n + 3), and the factors by Σ(e − that)·q / (damping + n·|q|²/4):
 -- one damped Newton step. A user with no new rating keeps exactly the fitted parameters.
+_model_users AS (
+    FROM (
+        SELECT
+            model AS _model, user_no AS _no, user_id AS _id, cluster AS _cluster, ratings AS _ratings,
+            has_attributes AS _described, bias AS _bias, factors AS _factors
+        FROM recsql.model_users
+    )
+    WHERE _model = model::VARCHAR
+),
+
+_model_ratings AS (
+    FROM recsql.model_ratings AS _r (_model, _user, _item, _rating) WHERE _model = model::VARCHAR
+),
+
+_item_factors AS (
+    FROM (SELECT model AS _model, item_no AS _no, bias AS _bias, factors AS _factors FROM recsql.model_items)
+    WHERE _model = model::VARCHAR
+),
+
 _fitted AS (
     SELECT
         _a.asker,
@@ -31,10 +50,10 @@ _errors AS (
     JOIN _fitted AS _u ON _h.asker = _u.asker
     LEFT JOIN _model_ratings AS _s
         ON _u.user_no = _s._user AND _h.item_no = _s._item AND _h.rating = _s._rating
-    JOIN _model_items AS _i ON _h.item_no = _i._no
+    JOIN _item_factors AS _i ON _h.item_no = _i._no
     CROSS JOIN _request AS _m
-    -- DuckDB 1.5 cannot run an ANTI JOIN in a lateral call.
-    WHERE _s._user IS NULL AND _h.rating IS NOT NULL
+    -- As an ANTI JOIN, which IS NULL would become, it would read every user's ratings.
+    WHERE coalesce(_s._user, -1) < 0 AND _h.rating IS NOT NULL
 ),
 
 _steps AS (

@@ -1,4 +1,4 @@
--- _history, _activity, _links, _seeds (asker, item_no, times), _offered (item_no, popularity, is_new, ...)
+-- _history, _activity, _links, _seeds (asker, item_no), _offered (item_no, popularity, is_new, ...)
 -- → _reached: each offered item that a history links to, and each seed, with a sum for each channel
 -- under each weighting. `reach` adds them up, to pick the items that are worth a score.
 _sums AS (
@@ -22,13 +22,11 @@ _sums AS (
         sum(CASE _t.channel WHEN 4 THEN _t.fast ELSE 0 END) AS alike_fast,
         sum(CASE _t.channel WHEN 4 THEN _t.last ELSE 0 END) AS alike_last,
 .end
-        sum(_t.liked) AS liked,
-        max(_t.times) AS times  -- NULL unless the item is in the history
+        sum(_t.liked) AS liked
     FROM (
         SELECT
             _h.asker,
             _l._target AS item_no,
-            NULL::DOUBLE AS times,
             _l._channel AS channel,
             _h.slow * _l._weight AS slow,
 .if ordered
@@ -40,9 +38,9 @@ _sums AS (
         JOIN _links AS _l ON _h.item_no = _l._source
         UNION ALL
 .if ordered
-        SELECT _s.asker, _s.item_no, _s.times, NULL, 0, 0, 0, 0 FROM _seeds AS _s
+        SELECT _s.asker, _s.item_no, NULL, 0, 0, 0, 0 FROM _seeds AS _s
 .else
-        SELECT _s.asker, _s.item_no, _s.times, NULL, 0, 0 FROM _seeds AS _s
+        SELECT _s.asker, _s.item_no, NULL, 0, 0 FROM _seeds AS _s
 .end
     ) AS _t
     GROUP BY _t.asker, _t.item_no
@@ -53,7 +51,8 @@ _reached AS (
         _s.*,
         _i.* EXCLUDE (item_no, popularity),
         _u.pool,
-        (_s.times > 0) IS TRUE AS had,
+        _h.times,
+        (_h.times > 0) IS TRUE AS had,
         _u.keeps_rated,
         -- A new item's links only order it among the other new ones.
         (_i.popularity + CASE WHEN _i.is_new THEN 1e-9 ELSE 1 END * greatest(
@@ -68,4 +67,5 @@ _reached AS (
     FROM _sums AS _s
     JOIN _offered AS _i ON _s.item_no = _i.item_no
     JOIN _activity AS _u ON _s.asker = _u.asker
+    LEFT JOIN _history AS _h ON _s.asker = _h.asker AND _s.item_no = _h.item_no
 ),

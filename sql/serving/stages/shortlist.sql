@@ -13,11 +13,11 @@ _offered AS (
 ),
 
 _seeds AS (
-    SELECT _u.asker, _i.item_no, NULL AS times
+    SELECT _u.asker, _i.item_no
     FROM _activity AS _u
     JOIN _offered AS _i ON _u.pool + _u.items >= _i.place
     UNION ALL
-    SELECT _h.asker, _h.item_no, _h.times FROM _history AS _h
+    SELECT _h.asker, _h.item_no FROM _history AS _h
 ),
 
 .read sql/serving/stages/reached.sql
