@@ -104,7 +104,7 @@ def _times(python, command, query, repeats):
     with recsql.connect(DB) as con:
         in_python = median_seconds(lambda _: python(con), repeats)
         in_sql = query and median_seconds(
-            lambda _: con.execute(f"FROM recsql.{query}").to_arrow_table(), repeats
+            lambda _: con.sql(f"FROM recsql.{query}").to_arrow_table(), repeats
         )
     return in_python, in_shell, in_sql
 

@@ -102,11 +102,10 @@ def rival():
         return lambda users: history[users].toarray() + places
 
     def choose(problem, gains):
+        if SETTINGS["include_rated"]:
+            return best_in(lambda _: {"selling": HALF_LIVES, "own": HALF_LIVES})(problem, gains)
         selling = longest_good(lambda half_life: gains(selling=half_life, own=NO_DECAY))
-        if not SETTINGS["include_rated"]:
-            return {"selling": selling, "own": NO_DECAY}
-        own = max(HALF_LIVES, key=lambda own: gains(selling=selling, own=own).mean())
-        return {"selling": selling, "own": own}
+        return {"selling": selling, "own": NO_DECAY}
 
     return ranked(ranker, choose)
 
