@@ -108,7 +108,7 @@ def test_half_of_a_failed_load_cannot_be_committed(db):
 @pytest.mark.parametrize(
     ("options", "kind", "text"),
     [
-        ({"order_by": "age"}, OptionError, "order_by must be relevance or rating"),
+        ({"order_by": "age"}, OptionError, "order_by must be 'relevance' or 'rating'"),
         ({"model": "File too large"}, ModelError, 'no model is named "File too large"'),
     ],
 )
