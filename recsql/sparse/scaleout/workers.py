@@ -80,6 +80,7 @@ class Workers:
         """Left to itself, Dask would wait for ever for a worker to run the task."""
         while True:
             try:
+                future.exception(timeout=POLL_SECONDS)  # waits without asking the scheduler
                 return future.result(timeout=POLL_SECONDS)
             except TimeoutError:
                 if future.status == "error":
