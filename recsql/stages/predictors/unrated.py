@@ -41,6 +41,8 @@ def _borrowed(bias: Floats, data: Training, side: Side) -> Floats:
 
 def _neighbours(data: Training, side: Side, k: int) -> Neighbours | None:
     rows = has_attributes(data, side)
+    if side == "user" and data.held_out is not None:  # a first round is asked about no others
+        rows &= np.bincount(data.held_out.users, minlength=data.n_users) > 0
     attributes = data.attributes(side) if rows.any() else None
     if attributes is None:
         return None

@@ -1,14 +1,12 @@
 """The Gibbs sampler over both sides."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from recsql.kernels.arrays import Floats, Shard, Triples, joined
 from recsql.kernels.sparse import drawn
 from recsql.runtime.threads import thread_map
 from recsql.sparse.lowrank import pattern_svd
-from recsql.stages.predictors.bayes_cmf.features import describe, embedding_of
+from recsql.stages.predictors.bayes_cmf.features import describe
 from recsql.stages.predictors.bayes_cmf.levels import Levels, improved_cuts
 from recsql.stages.predictors.bayes_cmf.population import Draw, Population, numbering
 from recsql.stages.predictors.bayes_cmf.prior import Prior, expected_variances
@@ -16,6 +14,7 @@ from recsql.stages.training import Training
 
 PATTERN_DAMPING = 0.3
 MAX_PATTERN_RANK = 128
+PATTERNS_PER_RATING = 16  # of a mean row: short rows cannot be told apart in more directions
 SAMPLE = 16_000  # ratings, on which the cuts are fitted and the training error is measured
 SWEEPS_PER_CUTS = 4
 SWEEPS_BEFORE_GAIN = 10
@@ -23,35 +22,24 @@ LEAST_GAIN = 1.01
 STEADYING = 200  # imagined ratings with noise of variance 1
 
 
-class Start(NamedTuple):
-    """What one side of a chain hands on to the next chain."""
-
-    draw: Draw
-    embedding: Floats | None  # of the attributes, which do not change between rounds
-
-
 class Chain:
     """Starts where an earlier chain stopped, or else from random vectors."""
 
     def __init__(
-        self, data: Training, levels: Levels, size: int, starts: list[Start] | None
+        self, data: Training, levels: Levels, size: int, starts: list[Draw] | None
     ) -> None:
         matrices = (data.by_user, data.by_item)
         rank = min(MAX_PATTERN_RANK, int(data.n_ratings**0.5 / 2) + 1)
+        rank = min(rank, int(PATTERNS_PER_RATING * ratings_per_row(data)))
         patterns = pattern_svd(*matrices, PATTERN_DAMPING, rank, data.seed)
         attributes = (data.attributes("user"), data.attributes("item"))
         self.used_attributes = any(table is not None for table in attributes)
-        self.sides, self._embeddings = [], []
+        self.sides = []
         for side in (0, 1):
             random = np.random.default_rng([data.seed, side, starts is None])
             own, other = matrices[side], matrices[1 - side]
-            if starts:
-                first, embedding = starts[side]
-            else:
-                first = _random_draw(own.n_rows, size, random)
-                embedding = embedding_of(attributes[side], data.seed)
-            features = describe(own.counts, patterns[side], attributes[side], embedding)
-            self._embeddings.append(embedding)
+            first = starts[side] if starts else _random_draw(own.n_rows, size, random)
+            features = describe(own.counts, patterns[side], attributes[side], data.seed)
             self.sides.append(Population(own, other, levels, Prior(features, size, random), first))
 
         parts = data.by_user.map(_sampled, SAMPLE / data.n_ratings, data.seed + 1)
@@ -75,11 +63,6 @@ class Chain:
         if self.sweeps > SWEEPS_BEFORE_GAIN:
             self._magnify(((self._n_ratings + STEADYING) / (squared_noise + STEADYING)) ** 0.5)
 
-    def handed_on(self) -> list[Start]:
-        return list(
-            map(Start, [side.last_draw() for side in self.sides], self._embeddings, strict=False)
-        )
-
     def _magnify(self, gain: float) -> None:
         """Scale everything up if the noise is clearly below its variance of 1.
 
@@ -94,6 +77,12 @@ class Chain:
         users = self.sides[0].vectors.take(self._sample_users, 0)
         items = self.sides[1].vectors.take(self._sample_items, 0)
         return users[:, 0] + items[:, 0] + np.einsum("ij,ij->i", users[:, 1:], items[:, 1:])
+
+
+def ratings_per_row(data: Training) -> float:
+    """Over the users and items that have any."""
+    rows = np.count_nonzero(data.by_user.counts) + np.count_nonzero(data.by_item.counts)
+    return data.n_ratings / int(rows)
 
 
 def _random_draw(rows: int, size: int, random: np.random.Generator) -> Draw:

@@ -25,23 +25,16 @@ class Features(NamedTuple):
     kind_of: Ints  # for each column of numbers; the columns of one embedding are one kind
 
 
-def embedding_of(attributes: Attributes | None, seed: int) -> Floats | None:
-    if attributes is None:
-        return None
-    return coupled_embedding(attributes, EMBEDDING_DIMENSIONS, seed)
-
-
-def describe(
-    counts: Longs, pattern: Floats, attributes: Attributes | None, embedding: Floats | None
-) -> Features:
-    """The features of one side. `pattern` embeds who rated what, and `embedding` the attributes.
+def describe(counts: Longs, pattern: Floats, attributes: Attributes | None, seed: int) -> Features:
+    """The features of one side. `pattern` embeds who rated what.
 
     A row without ratings has no pattern or count, so those are guessed from its attributes.
     """
     rated = counts > 0
     given = [np.ones((len(counts), 1), np.float32)]
     values, attribute_of = csr_array((len(counts), 0), dtype=np.float32), np.empty(0, np.int32)
-    if attributes is not None and embedding is not None:
+    if attributes is not None:
+        embedding = coupled_embedding(attributes, EMBEDDING_DIMENSIONS, seed)
         held = _held_values(attributes)
         given += [_standard(block, rated) for block in (embedding, _positions(attributes, held))]
         holders = np.bincount(attributes.values, minlength=attributes.n_values)

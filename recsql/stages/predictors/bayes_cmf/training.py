@@ -11,15 +11,22 @@ from recsql.runtime import options as base
 from recsql.runtime.progress import steps
 from recsql.runtime.threads import row_ranges
 from recsql.stages.predictors.bayes_cmf.average import Average
-from recsql.stages.predictors.bayes_cmf.chain import Chain, Start
+from recsql.stages.predictors.bayes_cmf.chain import Chain, ratings_per_row
 from recsql.stages.predictors.bayes_cmf.levels import Levels
+from recsql.stages.predictors.bayes_cmf.population import Draw
 from recsql.stages.predictors.bayes_cmf.unknown import SPARE_COLUMNS, centred
 from recsql.stages.predictors.fitted import Curve, Fitted, Step
 from recsql.stages.training import Training
 
 SWEEPS = 100
+# Past this work in all, large data gets fewer sweeps: the last ones gain it least and cost it most.
+FULL_WORK = 3.5e9
+FEWEST_SWEEPS = 40
+ROW_WORK = 25  # a row and its prior cost as much as this many ratings
 FIRST_ROUND_SHARE = 0.3
 BURN_IN = 30
+SHORTEST_BURN_IN = 15
+LONG_ROW = 32
 SETTLING = 5  # after a warm start, for the prior's weights and the rows that are new
 BLOCK = 10
 MAX_COLUMNS = 64
@@ -34,12 +41,16 @@ class Options(base.Options):
         None, int, "Latent factors. By default 15 to 63, more on denser data.", low=1, high=255
     )
     sweeps: int | None = base.option(
-        None, int, f"Gibbs sweeps to average. By default {SWEEPS}.", low=1, high=100_000
+        None,
+        int,
+        f"Gibbs sweeps to average. By default {SWEEPS}, down to {FEWEST_SWEEPS} on large data.",
+        low=1,
+        high=100_000,
     )
 
 
 class _State(NamedTuple):
-    starts: list[Start]
+    starts: list[Draw]
     size: int
     deviation: float
 
@@ -57,14 +68,15 @@ def train(data: Training, options: Options, previous: Fitted | None = None) -> F
 def _sample(data: Training, levels: Levels, options: Options, state: _State | None) -> Fitted:
     size = state.size if state else 1 + (options.factors or _factors(data))
     rank = min(2 * size, MAX_COLUMNS) - SPARE_COLUMNS
-    sweeps = options.sweeps or SWEEPS
+    sweeps = options.sweeps or _sweeps(data, size)
+    burn_in = _burn_in(data, sweeps)
     if data.held_out is not None:
         sweeps = max(1, round(sweeps * FIRST_ROUND_SHARE))
     held_out = data.held_out if data.held_out is not None and len(data.held_out.values) else None
     deviation = state.deviation if state else USUAL_DEVIATION
 
     chain = Chain(data, levels, size, state.starts if state else None)
-    for _ in steps(range(SETTLING if state else BURN_IN), "Burning in"):
+    for _ in steps(range(SETTLING if state else burn_in), "Burning in"):
         chain.sweep()
 
     def step(average: Average, curve: Curve) -> Step:
@@ -91,14 +103,24 @@ def _sample(data: Training, levels: Levels, options: Options, state: _State | No
         curve=curve,
         used_attributes=chain.used_attributes,
         steps=[*history, step(average, curve)],
-        state=_State(chain.handed_on(), size, deviation),
+        state=_State([side.last_draw() for side in chain.sides], size, deviation),
     )
 
 
 def _factors(data: Training) -> int:
     """With the bias, a multiple of the kernel's 16 lanes that grows with the ratings per row."""
-    rows = np.count_nonzero(data.by_user.counts) + np.count_nonzero(data.by_item.counts)
-    return 16 * int(np.clip(np.ceil(data.n_ratings / rows / 32), 1, 4)) - 1
+    return 16 * int(np.clip(np.ceil(ratings_per_row(data) / 32), 1, 4)) - 1
+
+
+def _sweeps(data: Training, size: int) -> int:
+    work = size * data.n_ratings * (1 + ROW_WORK / ratings_per_row(data))
+    return int(np.clip(BLOCK * round(FULL_WORK / work / BLOCK), FEWEST_SWEEPS, SWEEPS))
+
+
+def _burn_in(data: Training, sweeps: int) -> int:
+    """Long rows soon forget their random start. Short ones wait for the prior to be learnt."""
+    fewest = SHORTEST_BURN_IN if ratings_per_row(data) > LONG_ROW else BURN_IN
+    return int(np.clip(BURN_IN * sweeps / SWEEPS, fewest, BURN_IN))
 
 
 def _likeliest_deviation(average: Average, levels: Levels, held_out: Triples) -> float:
