@@ -18,7 +18,6 @@ from recsql.sparse.rows import drawn_rows, gather
 from recsql.udfs import spectral
 
 DIMENSIONS = 24
-SAMPLE_RATINGS = 3_000_000
 NOISE_MARGIN = 1.05
 # The weight of a dimension that looks like noise: it counts only where nothing else does.
 FAINT = 0.02
@@ -38,16 +37,50 @@ class View(NamedTuple):
         return int(np.count_nonzero(self.excess > 1))
 
 
-def taste_views(residuals: Matrix, seed: int) -> tuple[View, View]:
-    """Users by what they pick, and by how they rate net of biases."""
+class _Activity(NamedTuple):
+    """A polynomial in the log of a user's count, flat outside the sample's range."""
+
+    low: float
+    high: float
+    centre: float
+    count: int
+
+    def terms(self, counts: Longs) -> Doubles:
+        return np.vander(np.log(counts).clip(self.low, self.high) - self.centre, self.count)
+
+
+class Space(NamedTuple):
+    """How to place any user in a view: their mean over their items' axes, less what their activity
+    alone would give, turned and stretched."""
+
+    axes: Floats
+    activity: _Activity
+    expected: Doubles  # each term's part in the means
+    turn: Doubles
+    excess: Doubles
+
+    def view(self, matrix: Matrix) -> View:
+        if not len(self.excess):
+            return View(np.zeros((matrix.n_rows, 0)), self.excess)
+        counts = np.maximum(matrix.counts, 1)
+        means = np.concatenate(matrix.map(_project, self.axes)) / counts[:, None]
+        return View((means - self.activity.terms(counts) @ self.expected) @ self.turn, self.excess)
+
+
+def taste_spaces(residuals: Matrix, most_ratings: int, seed: int) -> tuple[Space, Space]:
+    """For what users pick, and for how they rate net of biases."""
     counts = residuals.counts
     users = drawn_rows(counts, seed)
-    users = np.sort(users[: np.searchsorted(np.cumsum(counts[users]), SAMPLE_RATINGS) + 1])
+    users = np.sort(users[: np.searchsorted(np.cumsum(counts[users]), most_ratings) + 1])
     sample = gather(residuals, users)
     # Busy users run out of popular items, and that is not a taste.
     terms = ACTIVITY_TERMS if _is_nested(sample, residuals.n_columns) else 1
-    picks = _signal(residuals.transform(_picks), _picks(sample), users, terms, seed)
-    return picks, _signal(residuals, sample, users, 1, seed)
+    picks = _space(_picks(sample), residuals.n_columns, terms, seed)
+    return picks, _space(sample, residuals.n_columns, 1, seed)
+
+
+def taste_views(spaces: tuple[Space, Space], residuals: Matrix) -> tuple[View, View]:
+    return spaces[0].view(residuals.transform(_picks)), spaces[1].view(residuals)
 
 
 def pearson_embedding(by_user: Matrix, dimensions: int, seed: int) -> Doubles:
@@ -74,29 +107,27 @@ def _is_nested(sample: Shard, n_items: int) -> bool:
     return bool(np.maximum(light_rate - busy_rate, 0).sum() < UNSHARED_PICKS * light_rate.sum())
 
 
-def _signal(view: Matrix, sample: Shard, users: Longs, terms: int, seed: int) -> View:
-    """Each user's mean over their items, with each dimension scaled by how far it exceeds noise.
-
-    A polynomial of `terms` terms in the log of the user's count is taken out; one term centres.
-    """
+def _space(sample: Shard, n_items: int, terms: int, seed: int) -> Space:
+    """Each dimension is scaled by how far it exceeds noise. One term of activity only centres."""
+    counts = np.diff(sample.indptr)
+    logs = np.log(counts)
+    activity = _Activity(logs.min(), logs.max(), logs.mean(), terms)
     if not sample.values.any():
-        return View(np.zeros((view.n_rows, 0)), np.zeros(0))
-    axes, row_scale, graph = _feature_axes(sample, view.n_columns, DIMENSIONS, seed)
+        nothing = np.zeros(0)
+        return Space(np.zeros(0, np.float32), activity, nothing, nothing, nothing)
+    axes, row_scale, graph = _feature_axes(sample, n_items, DIMENSIONS, seed)
     edge = NOISE_MARGIN * _noise_edge(graph)
-    counts = np.maximum(view.counts, 1)
-    means = np.concatenate(view.map(_project, axes)) / counts[:, None]
-    weights = (row_scale * counts[users])[:, None]
-
-    sampled = np.log(counts[users])
-    activity = np.vander(np.log(counts).clip(sampled.min(), sampled.max()) - sampled.mean(), terms)
-    means -= activity @ np.linalg.lstsq(activity[users] * weights, means[users] * weights)[0]
-    weighted = means[users] * weights
+    weights = (row_scale * counts)[:, None]
+    weighted = _project(sample, axes) / counts[:, None] * weights
+    design = activity.terms(counts) * weights
+    expected = np.linalg.lstsq(design, weighted)[0]
+    weighted -= design @ expected
     squares, turn = np.linalg.eigh(weighted.T @ weighted)
     excess = np.maximum(squares / edge**2, 1)
     # The root keeps the split between large groups from drowning the splits between small ones.
     spread = np.maximum((excess - 1) ** 0.25, FAINT)
     unit = np.linalg.norm(weights) / (edge * np.sqrt(excess))
-    return View(means @ (turn * spread * unit), excess)
+    return Space(axes, activity, expected, turn * spread * unit, excess)
 
 
 def _feature_axes(

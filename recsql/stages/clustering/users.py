@@ -11,10 +11,17 @@ from recsql.kernels.arrays import Doubles, Floats, Ints, Longs
 from recsql.sparse.rows import drawn_rows
 from recsql.stages.clustering import partition
 from recsql.stages.clustering.distances import cluster_distances
-from recsql.stages.clustering.embedding import DIMENSIONS, pearson_embedding, taste_views
+from recsql.stages.clustering.embedding import (
+    DIMENSIONS,
+    Space,
+    pearson_embedding,
+    taste_spaces,
+    taste_views,
+)
 from recsql.stages.clustering.options import METHODS
 from recsql.stages.clustering.refine import pick_weight, refined
 from recsql.stages.predictors import bias
+from recsql.stages.predictors.fitted import Fitted
 from recsql.stages.training import Training
 
 Count = int | str  # a number of clusters, or "auto"
@@ -25,6 +32,10 @@ FITTED_USERS = 5000
 FEW_USERS = 100
 # The gate averages ratings, so how users rate counts for more than what they pick.
 PICK_SCALE = 0.4
+SAMPLE_RATINGS = 3_000_000
+SAMPLE_PURCHASES = 300_000  # their clusters only describe, and feed no gate
+# From this many ratings on, the few that a second round adds would not move the embedding.
+SETTLED_RATINGS = 200_000
 
 
 class Clusters(NamedTuple):
@@ -32,6 +43,7 @@ class Clusters(NamedTuple):
     membership: Floats  # of the user's own cluster: 1, except under fuzzy c-means
     position: Floats  # users × 2, for a map; zeros under the methods that embed nothing
     distances: Floats  # k × k mean of 1 − Pearson
+    spaces: tuple[Space, Space] | None = None  # for the next round
 
 
 def cluster_users(
@@ -40,14 +52,18 @@ def cluster_users(
     method: str = "spectral",
     clusters: Count = "auto",
     form: str = "strong",
+    previous: Clusters | None = None,
 ) -> Clusters:
     """At most `clusters` clusters: fewer when there are fewer users who can be told apart."""
     if method not in METHODS:
         raise OptionError(f"clustering must be one of {', '.join(METHODS)}, not {method!r}")
     users = drawn_rows(data.by_user.counts, data.seed)
+    spaces = previous.spaces if previous and data.n_ratings >= SETTLED_RATINGS else None
     if method in ("spectral", "fcm") and len(users) > 1:
         with threadpool_limits(1):  # the dense steps are too small to repay waking BLAS threads
-            labels, membership, position = _by_taste(data, users, method, clusters, form)
+            labels, membership, position, spaces = _by_taste(
+                data, users, method, clusters, form, spaces
+            )
     else:
         k = 1 if method == "none" else RANDOM_CLUSTERS if isinstance(clusters, str) else clusters
         labels = np.full(data.n_users, -1, np.int32)
@@ -55,18 +71,28 @@ def cluster_users(
         membership = np.ones(data.n_users, np.float32)
         position = np.zeros((data.n_users, 2), np.float32)
     labels[users] = _by_size(labels[users])
-    distances = cluster_distances(data.by_user, labels, data.seed, form)
-    return Clusters(labels, membership, position, distances)
+    if data.scale is None:  # purchases have no correlation to go by
+        distances = np.ones((labels.max(initial=0) + 1,) * 2, np.float32)
+    else:
+        distances = cluster_distances(data.by_user, labels, data.seed, form)
+    return Clusters(labels, membership, position, distances, spaces)
 
 
 def _by_taste(
-    data: Training, users: Longs, method: str, clusters: Count, form: str
-) -> tuple[Ints, Floats, Floats]:
+    data: Training,
+    users: Longs,
+    method: str,
+    clusters: Count,
+    form: str,
+    spaces: tuple[Space, Space] | None,
+) -> tuple[Ints, Floats, Floats, tuple[Space, Space] | None]:
     strong = form == "strong" or data.scale is None  # purchases have no Pearson correlation
     if strong:
-        biases = bias.train(data, bias.Options())
+        biases = bias.train(data, bias.Options()) if data.scale else _all_ones(data)
         residuals = bias.residuals(data, biases, "user")
-        picks, ratings = taste_views(residuals, data.seed)
+        sampled = SAMPLE_RATINGS if data.scale else SAMPLE_PURCHASES
+        spaces = spaces or taste_spaces(residuals, sampled, data.seed)
+        picks, ratings = taste_views(spaces, residuals)
         points = np.hstack([PICK_SCALE * picks.points[users], ratings.points[users]])
         signals = picks.signals + ratings.signals
     else:
@@ -87,7 +113,11 @@ def _by_taste(
         weight = pick_weight(picks, labels, residuals.counts) if ratings.signals else 1.0
         labels = refined(residuals, bias.residuals(data, biases, "item"), labels, weight)
     position[users] = _on_plane(points, fitted)
-    return labels, membership, position
+    return labels, membership, position, spaces
+
+
+def _all_ones(data: Training) -> Fitted:
+    return Fitted(1.0, np.zeros(data.n_users, np.float32), np.zeros(data.n_items, np.float32))
 
 
 def _choices(clusters: Count, signals: int) -> range:

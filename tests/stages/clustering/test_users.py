@@ -92,9 +92,19 @@ def test_disconnected_users_are_told_apart(con):
 
 @pytest.mark.parametrize("form", ["strong", "paper"])
 def test_users_outside_the_sample_are_placed(con, form, monkeypatch):
-    monkeypatch.setattr(embedding, "SAMPLE_RATINGS", len(ROWS) // 2)
+    monkeypatch.setattr("recsql.stages.clustering.users.SAMPLE_RATINGS", len(ROWS) // 2)
     monkeypatch.setattr(embedding, "PEARSON_SAMPLE", 150)
     assert agreement(cluster_users(con, DATA, "spectral", 3, form).labels, GROUP) > 0.85
+
+
+def test_a_large_second_round_places_newcomers_in_the_first_rounds_embedding(con, monkeypatch):
+    early = training_of(ROWS[ROWS[:, 0] % 6 > 0], shape=(DATA.n_users, DATA.n_items))
+    first = cluster_users(con, early, "spectral", 3)
+    assert cluster_users(con, DATA, "spectral", 3, previous=first).spaces is not first.spaces
+    monkeypatch.setattr("recsql.stages.clustering.users.SETTLED_RATINGS", 0)
+    second = cluster_users(con, DATA, "spectral", 3, previous=first)
+    assert second.spaces is first.spaces
+    assert agreement(second.labels, GROUP) > 0.95
 
 
 @pytest.mark.parametrize("form", ["strong", "paper"])
