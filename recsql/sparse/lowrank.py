@@ -21,13 +21,20 @@ def truncated_svd(
 ) -> tuple[Floats, Floats]:
     """U·S and V·S of a matrix, by subspace iteration. One of lower rank gives fewer columns."""
     width = min(-(-(rank + SPARE_RANK) // WIDTH) * WIDTH, n_columns)
-    right = np.random.default_rng(seed).standard_normal((n_columns, width), np.float32)
+    start = np.random.default_rng(seed).standard_normal((n_columns, width), np.float32)
+    right, values = leading_vectors(times, transposed_times, start, rank, steps)
+    return times(right), right * values
+
+
+def leading_vectors(
+    times: Product, transposed_times: Product, right: Floats, rank: int, steps: int
+) -> tuple[Floats, Floats]:
+    """V and S, from a first guess `right` at the space that V spans."""
     for _ in range(steps):
-        right = transposed_times(_orthonormal(times(right)))
+        right = transposed_times(orthonormal(times(right)))
         axes, values = principal_axes(right)
         right = right @ (axes / values).astype(np.float32)
-    right = np.ascontiguousarray(right[:, :rank])
-    return times(right), right * values[:rank].astype(np.float32)
+    return np.ascontiguousarray(right[:, :rank]), values[:rank].astype(np.float32)
 
 
 def pattern_svd(
@@ -76,7 +83,7 @@ def balanced(left: Floats, right: Floats, rank: int) -> tuple[Floats, Floats]:
     )
 
 
-def _orthonormal(table: Floats) -> Floats:
+def orthonormal(table: Floats) -> Floats:
     axes, values = principal_axes(table)
     return table @ (axes / values).astype(np.float32)
 

@@ -1,7 +1,7 @@
 """Dense products and inverses as short tasks on the thread pool, for use with BLAS on one thread.
 
-LAPACK's own inverse holds the GIL for seconds, which shuts out Ctrl-C, and BLAS threads round
-differently for each thread count and crawl on a busy machine.
+SciPy's Cholesky inverse takes as much work, but holds the GIL for seconds, which shuts out Ctrl-C.
+It gets a second core only from BLAS threads, which round differently for each thread count.
 """
 
 import itertools

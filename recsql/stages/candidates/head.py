@@ -3,12 +3,11 @@
 import numpy as np
 
 from recsql.kernels.arrays import Floats
+from recsql.sparse.lowrank import SPARE_RANK, leading_vectors, orthonormal
 from recsql.stages.candidates.algebra import inverse, product
 
 # Popular items are held back a little more, as dropping ratings at random would do.
 POPULARITY_PENALTY = 0.4
-SUBSPACE_ITERATIONS = 3
-SPARE_VECTORS = 8
 
 
 def penalties(own: Floats, penalty: float) -> Floats:
@@ -35,11 +34,11 @@ def tastes(overlap: Floats, penalty: float, rank: int) -> tuple[Floats, Floats]:
     the weights are D⁻¹ Q (1 − noise / s) Qᵀ D. The last value, or 1 if larger, counts as noise.
     """
     scale = np.sqrt(overlap.diagonal() + np.float32(penalty / 10))[:, None]
-    image: Floats = overlap[:, : rank + SPARE_VECTORS] / scale
-    for _ in range(SUBSPACE_ITERATIONS):
-        basis = np.asarray(np.linalg.qr(image).Q, np.float32)
-        image = product(overlap, basis / scale) / scale
-    values, axes = np.linalg.eigh(basis.T @ image)
-    values, vectors = values[-rank:], basis @ axes[:, -rank:]
-    noise = max(values[0], np.float32(1))
+
+    def times(table: Floats) -> Floats:
+        return product(overlap, table / scale) / scale
+
+    start = orthonormal(overlap[:, : rank + SPARE_RANK] / scale)
+    vectors, values = leading_vectors(times, times, start, rank, steps=1)
+    noise = max(values.min(initial=np.inf), np.float32(1))
     return vectors / scale * (1 - noise / np.maximum(values, noise)), (vectors * scale).T
