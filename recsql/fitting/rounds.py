@@ -42,7 +42,10 @@ def learn(
     if needs.gate and data.n_ratings:  # a log of guests' baskets has nobody to cluster
         with watch.stage("clusters"):
             options = settings.fit
-            clusters = cluster_users(con, data, options.clustering, options.clusters, options.form)
+            earlier = previous.clusters if previous else None
+            clusters = cluster_users(
+                data, options.clustering, options.clusters, options.form, earlier
+            )
     return Round(data, predictor, clusters)
 
 

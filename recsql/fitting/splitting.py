@@ -36,7 +36,8 @@ def first_round_split(data: Training) -> Training | None:
             <= data.n_ratings / 2
         ):
             assert split.held_out is not None
-            return replace(split, held_out=_at_most(split.held_out, MOST_HELD_OUT, data.seed))
+            latest = _at_most(split.held_out, MOST_HELD_OUT, data.seed)
+            return replace(split, held_out=latest, held_out_later=True)
     return data.hold_out(held_out_share(data.n_ratings))
 
 

@@ -89,7 +89,7 @@ def tune(scratch: Connection, first: Round, tried: Tried | None, options: FitOpt
     if not liked.any() and options.min_precision is None:
         return untuned(scale)
     build_grid(scratch, scale)
-    thresholds = choose_thresholds(scratch, options)
+    thresholds = choose_thresholds(scratch, options, later=first.data.held_out_later)
     scratch.execute(script("queries/fitting/judge_held_out"), thresholds._asdict())
     metrics = record(
         scratch, script("queries/evaluation/verdict_metrics"), {"liked_from": scale.liked_from}

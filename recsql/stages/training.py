@@ -36,6 +36,7 @@ class Training:
     scale: Scale | None
     seed: int = 0
     held_out: Triples | None = None
+    held_out_later: bool = False  # the latest ratings, and not a random part
     log: Log | None = None
     attributes: Callable[[Side], Attributes | None] = lambda side: None
 

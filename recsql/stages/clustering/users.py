@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from duckdb import DuckDBPyConnection as Connection
 from threadpoolctl import threadpool_limits
 
 from recsql.errors import OptionError
@@ -47,7 +46,6 @@ class Clusters(NamedTuple):
 
 
 def cluster_users(
-    con: Connection,
     data: Training,
     method: str = "spectral",
     clusters: Count = "auto",

@@ -13,6 +13,7 @@ from recsql.sparse.matrix import LocalMatrix
 from recsql.stages.predictors import bias, cmf
 from recsql.stages.predictors.cmf.descent import Descent, Problem
 from recsql.stages.training import Scale, Training, local_matrices
+from tests.planted import planted_groups, training_of
 
 GROUPS = 6
 
@@ -295,3 +296,14 @@ def test_very_heavy_penalties_are_stable():
 def test_bad_options_are_refused(options):
     with pytest.raises(OptionError, match=next(iter(options))):
         cmf.Options(**options)
+
+
+def test_newcomers_in_the_latest_ratings_do_not_decide_when_training_stops():
+    rows, _ = planted_groups([150, 150], n_items=60)
+    data, options = training_of(rows), cmf.Options()
+    newcomers = np.flatnonzero(rows[:, 0] >= 255)
+    keys = np.int64(rows[newcomers, 0]) << 32 | np.int64(rows[newcomers, 1])
+    first = cmf.train(replace(data.hold_out_pairs(keys), held_out_later=True), options)
+    second, alone = cmf.train(data, options, first), cmf.train(data, options)
+    assert alone.user_factors.any()
+    np.testing.assert_array_equal(second.user_factors, alone.user_factors)

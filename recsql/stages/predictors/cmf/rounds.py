@@ -22,11 +22,11 @@ from recsql.udfs.columns import one_list, records
 
 class _Carried(NamedTuple):
     neighbours: BothNeighbours
-    model: Fitted
+    start: Fitted | None
 
 
 def train(data: Training, options: Options, previous: Fitted | None = None) -> Fitted:
-    if previous is not None:
+    if previous is not None and (previous.state.start or options.coupling != "ratings"):
         return train_with_neighbours(data, options, *previous.state)
     neighbours = tuple(find_neighbours(data, options, side) for side in SIDES)
     return train_with_neighbours(data, options, neighbours)
@@ -39,7 +39,10 @@ def train_with_neighbours(
     run = _through_udf if isinstance(data.by_user, LocalMatrix) else train_round
     model = run(data, options, neighbours, start)
     by_attributes = model.used_attributes and options.coupling != "ratings"
-    return replace(model, used_attributes=by_attributes, state=_Carried(neighbours, model))
+    # The latest ratings may all be newcomers', which cannot tell what the factors are worth. The
+    # next round then starts afresh, and holds out a random part by itself.
+    carried = _Carried(neighbours, None if data.held_out_later else model)
+    return replace(model, used_attributes=by_attributes, state=carried)
 
 
 def _through_udf(
