@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from recsql.errors import OptionError
+from recsql.runtime.forks import check_not_forked
 from recsql.serving import batches
 from recsql.serving.calls import checked_count, typed_script
 from recsql.serving.ids import is_many, read_id, read_ids
@@ -105,6 +106,7 @@ def for_many(
     **options: Any,
 ) -> Iterator[pl.DataFrame]:
     """The rows of a macro that takes a table of users, a page at a time."""
+    check_not_forked()
     n = checked_count(n)
     if users is not None and users_from is not None:
         raise OptionError("give users or users_from, not both")

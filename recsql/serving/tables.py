@@ -13,6 +13,7 @@ from duckdb import DuckDBPyConnection as Connection
 from duckdb import DuckDBPyRelation as Relation
 
 from recsql.errors import InputError
+from recsql.runtime.forks import check_not_forked
 from recsql.runtime.sqlfiles import identifier, literal
 from recsql.serving.calls import to_frame
 from recsql.serving.ids import ID_COLUMNS, as_text, in_memory, is_many, is_table, read_ids
@@ -34,6 +35,7 @@ def as_source(given: Any, argument: str, columns: Columns) -> Any:
 
     Call it before any query: the caller's rows may still be streaming from the same connection.
     """
+    check_not_forked()
     if isinstance(given, str | os.PathLike):
         return given
     if is_table(given):

@@ -119,6 +119,7 @@ def _fill(con: Connection, source: Connection, carried: list[str]) -> None:
         copy_rows(con, source.sql(f"FROM recsql.{table}"), table)
     schema.install(con)  # again, as the macros follow the kinds of model
     schema.carry_fingerprint(con, scalar(source, script("queries/store/fingerprint")))
-    digests = source.sql(script("queries/store/snapshot/digests")).to_arrow_table()
-    with registered(con, "_recsql_digests", digests):
-        con.execute(script("queries/store/snapshot/carry_digests"))
+    for name in ("digests", "row_digests"):
+        digests = source.sql(script(f"queries/store/snapshot/{name}")).to_arrow_table()
+        with registered(con, "_recsql_digests", digests):
+            con.execute(script(f"queries/store/snapshot/carry_{name}"))

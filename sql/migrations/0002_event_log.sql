@@ -49,6 +49,7 @@ ALTER TABLE recsql.model_info ADD COLUMN catalogue_digest BIGINT;
 ALTER TABLE recsql.model_users ADD COLUMN events INTEGER;
 ALTER TABLE recsql.model_users ADD COLUMN events_digest BIGINT;
 ALTER TABLE recsql.model_users ADD COLUMN ratings_digest BIGINT;
+ALTER TABLE recsql.model_users ADD COLUMN rows_digest BIGINT;
 ALTER TABLE recsql.model_items ADD COLUMN events INTEGER;
 ALTER TABLE recsql.model_items ADD COLUMN traits FLOAT[];
 ALTER TABLE recsql.model_items ADD COLUMN sales_fast FLOAT;

@@ -56,7 +56,7 @@ COMMENT ON TABLE recsql.thresholds IS 'The thresholds that each model serves wit
 CREATE TABLE IF NOT EXISTS recsql.model_users (
     model VARCHAR, user_no INTEGER, user_id INTEGER, ratings INTEGER, has_attributes BOOLEAN,
     bias FLOAT, factors FLOAT[], cluster INTEGER, membership FLOAT, x FLOAT, y FLOAT,
-    events INTEGER, events_digest BIGINT, ratings_digest BIGINT
+    events INTEGER, events_digest BIGINT, ratings_digest BIGINT, rows_digest BIGINT
 );
 
 CREATE TABLE IF NOT EXISTS recsql.model_items (

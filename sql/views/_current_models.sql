@@ -4,7 +4,13 @@ SELECT m.model, m.stored, f.file_stamp
 FROM recsql.model_info AS m
 LEFT JOIN recsql.thresholds AS t ON m.model = t.model
 CROSS JOIN recsql.meta AS f
-WHERE [t.alpha, t.beta, t.gamma] IS NOT DISTINCT FROM [m.fitted_alpha, m.fitted_beta, m.fitted_gamma]
-    AND m.catalogue_digest IS NOT DISTINCT FROM (
+WHERE t.alpha IS NOT DISTINCT FROM m.fitted_alpha
+    AND t.beta IS NOT DISTINCT FROM m.fitted_beta
+    AND t.gamma IS NOT DISTINCT FROM m.fitted_gamma
+.if catalogue
+    AND m.catalogue_digest = (
 .read sql/serving/stages/catalogue_digest.sql
     );
+.else
+    AND m.catalogue_digest IS NULL;
+.end

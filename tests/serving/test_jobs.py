@@ -278,3 +278,14 @@ def test_a_model_of_the_first_format_asks_for_a_refit(tmp_path):
     for ask in (recsql.trending, lambda db: recsql.bought_together(db, "chai")):
         with pytest.raises(recsql.RecsqlError, match="needs a newer fit"):
             ask(db)
+
+
+def test_a_stored_list_answers_until_its_users_rows_change_on_a_snapshot_too(store, tmp_path):
+    copy = shutil.copyfile(store, tmp_path / "copy.duckdb")
+    returned = LINES.filter(user_id=USER)[:1].with_columns(quantity=pl.lit(-1))
+    recsql.load(copy, returned, append=True)
+    with duckdb.connect(copy) as con:
+        con.execute("UPDATE recsql.model_lists SET reason = 'stored'")
+    for db in (copy, recsql.publish(copy, tmp_path / "out.duckdb")):
+        assert set(recsql.recommend(db, 5)["reason"]) == {"stored"}
+        assert "stored" not in recsql.recommend(db, USER)["reason"]

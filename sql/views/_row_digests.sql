@@ -1,0 +1,11 @@
+-- Changes whenever one of a user's rows does, or what rows mean. Unlike the digests of events, it
+-- needs no work on returns, which takes longer than the rest of a stored list.
+CREATE OR REPLACE VIEW recsql._row_digests AS
+SELECT
+    r.user_id,
+    sum(hash(
+        r.item_id, r.rating, r.rated_at, r.position, r.sequence, r.quantity, r.event,
+        s.clock, s.goal, s.negative, s.returned
+    ) >> 32)::BIGINT AS rows_digest
+FROM recsql.rating_rows AS r, recsql.log_settings AS s
+GROUP BY r.user_id;
