@@ -14,6 +14,7 @@ _RIVALS = {
     "no gate": "a single threshold",
     "one cluster": "a single cluster",
 }
+_SCOPED_COLUMNS = ["ndcg{}", "lead{}", "lead{}_se", "test_users{}"]
 _SUBJECTS = {
     "Ratings": ("At predicting ratings", "the model"),
     "Likes": ("At picking out liked items", "the model"),
@@ -34,19 +35,22 @@ class Finding:
     outcome: Outcome
     words: str
     figures: str = ""
+    column: str = ""  # of the evaluation, if the page draws it
 
     def __str__(self) -> str:
         return f"{self.words}: {self.figures}." if self.figures else f"{self.words}."
 
 
+_NOTHING = Finding("", "unknown", "The evaluation has no measure to judge the model by")
+
+
 @dataclass(frozen=True)
 class Judgement:
-    """`lists`, `setting` and `details` are empty if no lists were measured."""
+    """`setting` and `lists` are empty if no lists were measured."""
 
     headline: str
-    lists: Finding | None
     setting: str
-    details: list[str]
+    lists: list[Finding]
     findings: list[Finding]
     rows: list[Row]
 
@@ -58,22 +62,34 @@ def judge(model: Row, evaluation: list[Row]) -> Judgement:
     tested, options = rows["model"]["test_ratings"], model["options"]
     if tested < FEWEST_TO_JUDGE:
         headline = f"There is too little data to judge the model: {tested} rows could be tested."
-        return Judgement(headline, None, "", [], [], in_order)
+        return Judgement(headline, "", [], [], in_order)
     findings = _on_ratings(rows, options) + _on_floors(rows["model"], options)
     findings += _on_the_gate(rows, options)
     findings.sort(key=lambda finding: finding.outcome != "worse")
-    lists, setting, details = None, "", []
-    if found := verdict(evaluation):
-        words, _, figures = found.headline.removesuffix(".").partition(": ")
-        lists = Finding("Lists", found.outcome, words, figures)
-        setting, details = found.setting, found.details
-    first, *others = [lists, *findings] if lists else findings or [_NOTHING]
+    found = verdict(evaluation)
+    lists = _on_lists(evaluation, rows["model"]) if found else []
+    first, *others = lists + findings or [_NOTHING]
     leading = [first, *(finding for finding in others if finding.outcome == "worse")]
     headline = " ".join(f"{finding.words}." for finding in leading)
-    return Judgement(headline, lists, setting, details, findings, in_order)
+    return Judgement(headline, found.setting if found else "", lists, findings, in_order)
 
 
-_NOTHING = Finding("", "unknown", "The evaluation has no measure to judge the model by")
+def _on_lists(evaluation: list[Row], ours: Row) -> list[Finding]:
+    """The lists as they are served and, where users repeat, new items and repeats apart."""
+    scopes = {"": "Lists"}
+    if ours["test_users_repeat"]:
+        scopes = {"": "Lists", "_new": "New items"} if ours["include_rated"] else {"": "New items"}
+        scopes["_repeat"] = "Repeats"
+    findings = []
+    for suffix, topic in scopes.items():
+        columns = {name.format(""): name.format(suffix) for name in _SCOPED_COLUMNS}
+        rows = [row | {name: row[scoped] for name, scoped in columns.items()} for row in evaluation]
+        if found := verdict(rows):
+            words, _, figures = found.headline.removesuffix(".").partition(": ")
+            if suffix:
+                words = f"On {topic.lower()}, {words[0].lower()}{words[1:]}"
+            findings.append(Finding(topic, found.outcome, words, figures, columns["ndcg"]))
+    return findings
 
 
 def _on_ratings(rows: dict[str, Row], options: Row) -> list[Finding]:

@@ -77,6 +77,17 @@ def test_it_says_what_the_figures_show(changes, headline, finding):
     assert any(finding in str(each) for each in found.findings)
 
 
+def test_a_loss_on_repeats_is_in_the_headline():
+    repeats = {"test_users_repeat": 300, "lead_repeat_se": 0.01}
+    rival = repeats | {"ndcg_repeat": 0.6, "lead_repeat": -0.1}
+    found = judged({"model": repeats | {"ndcg_repeat": 0.5}, "popularity": rival})
+    assert found.headline == f"{WINS} On repeats, the all-time best sellers beat the model."
+    assert [(each.topic, each.outcome) for each in found.lists] == [
+        ("New items", "better"),
+        ("Repeats", "worse"),
+    ]
+
+
 def test_a_small_test_needs_a_wider_gap():
     for tested, outcome in [(20_000, "better"), (60, "same")]:
         found = {each.topic: each.outcome for each in judged({}, tested).findings}

@@ -54,7 +54,7 @@ def test_a_shops_report_opens_with_the_backtest():
     assert "up to 2025-10-01" in opening
     rows = {row["method"]: row for row in rows}
     assert f"For {rows['model']['hit_rate']:.0%} of them" in opening
-    new, _, repeats = opening.partition("On new items")[2].partition("On repeats")
+    new, _, repeats = opening.partition("New items nDCG")[2].partition("Repeats nDCG")
     for method in ("model", "recent best sellers", "own history"):
         assert f"{method} {figure(rows[method]['ndcg_new'])}" in new
         assert f"{method} {figure(rows[method]['ndcg_repeat'])}" in repeats
