@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection as Connection
 from recsql.attributes.columns import SIDES, read_columns
 from recsql.attributes.table import Attributes
 from recsql.kernels.arrays import Side
-from recsql.runtime.sqlfiles import script
+from recsql.runtime.sqlfiles import filled, script
 
 
 def read_attributes(con: Connection, side: Side, numbered: str) -> Attributes | None:
@@ -80,5 +80,8 @@ def long_form(con: Connection, side: Side) -> str:
         for found in table.attributes
     ]
     frame = pl.concat([pl.DataFrame(schema=schema), *frames])
-    con.register(f"_recsql_{side}_attributes", frame.to_arrow())
-    return script(f"queries/attributes/{side}_long_form").rstrip(";")
+    held = f"_recsql_{side}_attributes"
+    con.register(held, frame.to_arrow())
+    return filled(
+        "queries/attributes/long_form", held=held, table=f"{side}s", id=f"{side}_id"
+    ).rstrip(";")
