@@ -40,30 +40,38 @@ _kept AS (
 
 -- No row, and so no search, if the closest fill the list.
 _search AS (
-    SELECT _a.*, _v.vector, (SELECT coalesce(min(_c.similarity), 1) FROM _closest AS _c) AS _least
+    SELECT _v.item_no, _v.vector
     FROM _vectors AS _v
-    JOIN _asked AS _a ON _v.item_no = _a.item_no
-    WHERE array_inner_product(_v.vector, _v.vector) > 0
-        AND (_a._is_ruled OR _a.list_length > (SELECT count(*) FROM _kept))
+    JOIN (
+        FROM _asked AS _a WHERE _a._is_ruled OR _a.list_length > (SELECT count(*) FROM _kept)
+    ) AS _a ON _v.item_no = _a.item_no
+    -- As a WHERE, this would be worked out for every item before the join.
+    QUALIFY max(array_inner_product(_v.vector, _v.vector)) OVER () > 0
+),
+
+-- Apart, because a join copies vectors slowly.
+_cosines AS MATERIALIZED (
+    SELECT _v.item_no, array_inner_product(_v.vector, _q.vector) AS cosine
+    FROM _vectors AS _v, _search AS _q
 ),
 
 _others AS (
-    SELECT
-        _o.item_no, _o.item_id, _o.boost, _o.label, _q._least, _q.list_length,
-        _q._is_ruled OR _q.list_length > 100000 AS _takes_all,
-        array_inner_product(_v.vector, _q.vector) AS cosine
-    FROM _vectors AS _v
-    JOIN _search AS _q ON _v.item_no <> _q.item_no
-    JOIN _offered AS _o ON _v.item_no = _o.item_no
-    ANTI JOIN _closest AS _c ON _v.item_no = _c.item_no
+    SELECT _o.item_no, _o.item_id, _o.boost, _o.label, _v.cosine, _a.list_length, _a._is_ruled
+    FROM _offered AS _o
+    JOIN _cosines AS _v ON _o.item_no = _v.item_no
+    JOIN _asked AS _a ON _o.item_no <> _a.item_no
+    ANTI JOIN _closest AS _c ON _o.item_no = _c.item_no
 ),
 
 _found AS (
     FROM _kept
     UNION ALL
-    SELECT _o.item_no, _o.item_id, _o.boost, _o.label, _o._least * greatest(least(_o.cosine, 1), 0), _o.cosine
+    SELECT
+        _o.item_no, _o.item_id, _o.boost, _o.label,
+        (SELECT coalesce(min(_c.similarity), 1) FROM _closest AS _c) * greatest(least(_o.cosine, 1), 0),
+        _o.cosine
     FROM _others AS _o
-    WHERE _o._takes_all OR _o.cosine >= (
+    WHERE _o._is_ruled OR _o.list_length > 100000 OR _o.cosine >= (
         SELECT list_min(max(_b.cosine, least(_b.list_length, 100000))) FROM _others AS _b
     )
 ),
