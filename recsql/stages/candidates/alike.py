@@ -20,7 +20,8 @@ from recsql.kernels.sparse import group_rows
 from recsql.runtime.threads import row_ranges, thread_map
 
 KNOWN_LINKS = 50
-NEW_LINKS = 100
+NEW_LINKS, FEWEST_NEW_LINKS = 100, 30
+NEW_DEPTH = 500  # links to new items reach as far as this many links to all items would
 OFFERS_PER_LINK = 1.2
 COUPLED_DIMENSIONS = 32
 COUPLING = 0.2
@@ -48,9 +49,11 @@ def most_alike(content: Content, attributes: Attributes | None, is_new: Flags, s
     coupled = np.zeros((len(items), 0), np.float32)
     if attributes is not None:
         coupled = unit_rows(coupled_embedding(attributes, COUPLED_DIMENSIONS, seed)[items])
+    new = is_new[items]
+    new_links = int(np.clip(NEW_DEPTH * new.mean(), FEWEST_NEW_LINKS, NEW_LINKS))
     parts = [
         _best(terms, vectors, coupled, wanted, min(k, int(wanted.sum())), random)
-        for wanted, k in ((~is_new[items], KNOWN_LINKS), (is_new[items], NEW_LINKS))
+        for wanted, k in ((~new, KNOWN_LINKS), (new, new_links))
         if wanted.any()
     ]
     rows, columns, values = joined(parts)
