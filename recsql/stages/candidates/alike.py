@@ -20,7 +20,7 @@ from recsql.kernels.sparse import group_rows
 from recsql.runtime.threads import row_ranges, thread_map
 
 KNOWN_LINKS = 50
-NEW_LINKS, FEWEST_NEW_LINKS = 100, 30
+NEW_LINKS, FEWEST_NEW_LINKS = 100, 20
 NEW_DEPTH = 500  # links to new items reach as far as this many links to all items would
 OFFERS_PER_LINK = 1.2
 COUPLED_DIMENSIONS = 32
