@@ -7,7 +7,7 @@ import duckdb
 import numpy as np
 import pytest
 
-from recsql.attributes import describe_columns, long_form, read_attributes
+from recsql.attributes import describe_columns, long_form, read_attributes, read_once
 from recsql.errors import OptionError
 from tests.attributes.catalogues import database
 
@@ -195,7 +195,7 @@ def test_overrides(cells, kind, expected):
         (["item", "size", "numeric"], "kind must be one of category, .* not 'numeric'"),
         *(
             (["item", "size", kind], f"'size' can be read as {kind}")
-            for kind in ("number", "date", "title_year", "one_hot")
+            for kind in ("number", "date", "title_year", "one_hot", "vector")
         ),
     ],
 )
@@ -211,3 +211,19 @@ def test_describing_columns_needs_neither_numba_nor_scipy():
     code = "from recsql.attributes import describe_columns; import sys; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numba", "scipy"} & set(modules)
+
+
+def test_a_vector_of_another_length_or_with_a_gap_is_missing():
+    con = database({"embedding": [[1.0, 2.0]] * 18 + [[1.0, None], [1.0, 2.0, 3.0]]})
+    describe_columns(con)
+    found = con.sql("SELECT kind, distinct_values, missing_share FROM recsql.attribute_columns")
+    assert found.fetchall() == [("vector", 2, pytest.approx(0.1))]
+
+
+def test_a_block_reads_each_table_once():
+    con = database({"colour": ["red", "red", "blue"]})
+    with read_once():
+        before = held(con)
+        con.execute("UPDATE things SET colour = 'blue' WHERE item_id = 0")
+        assert held(con) == before
+    assert held(con) == ["blue", "red", "blue"]

@@ -16,6 +16,7 @@ DIMENSIONS = 24  # as in sql/tables/item_vectors.sql
 GRAPH_SHARE, FEWEST_GRAPH_LINKS = 0.3, 5
 DEGREE_DAMPING = 0.5
 POWER_STEPS = 2
+CONTRAST = 2  # weak components are noise where an item is compared with the whole catalogue
 
 type Edges = tuple[Ints, Ints, Floats]
 
@@ -30,7 +31,7 @@ def find_similar(pairs: Pairs, likeness: Shard | None, is_new: Flags, seed: int)
     n_items = len(is_new)
     picked = _picked(pairs, n_items)
     if likeness is None:
-        return Similar(picked, tastes(pairs, n_items, seed))
+        return Similar(picked, _vectors([_edges([picked])], n_items, seed))
     to_new = is_new[likeness.columns]
     edges = [_edges([picked]), _edges([likeness.keep(~to_new), likeness.keep(to_new)])]
     of_new = likeness.keep(np.repeat(is_new, np.diff(likeness.indptr)))
@@ -43,7 +44,7 @@ def find_similar(pairs: Pairs, likeness: Shard | None, is_new: Flags, seed: int)
 
 def tastes(pairs: Pairs, n_items: int, seed: int) -> Floats:
     """A vector for each item, from who picks it alone."""
-    return _vectors([_edges([_picked(pairs, n_items)])], n_items, seed)
+    return _vectors([_edges([_picked(pairs, n_items)])], n_items, seed, contrast=0)
 
 
 def _picked(pairs: Pairs, n_items: int) -> Shard:
@@ -74,7 +75,7 @@ def _edges(parts: list[Shard]) -> Edges:
     )
 
 
-def _vectors(edges: list[Edges], n_items: int, seed: int) -> Floats:
+def _vectors(edges: list[Edges], n_items: int, seed: int, contrast: int = CONTRAST) -> Floats:
     """A spectral embedding: items that many short paths join point the same way."""
     vectors = np.zeros((n_items, DIMENSIONS), np.float32)
     rows, columns, values = joined([*edges, *((back, to, weight) for to, back, weight in edges)])
@@ -89,7 +90,7 @@ def _vectors(edges: list[Edges], n_items: int, seed: int) -> Floats:
         return scale * np.concatenate(graph.map(_times, np.ascontiguousarray(scale * table)))
 
     found = truncated_svd(spread, spread, n_items, DIMENSIONS, POWER_STEPS, seed)[0]
-    vectors[:, : found.shape[1]] = unit_rows(found)
+    vectors[:, : found.shape[1]] = unit_rows(found * np.linalg.norm(found, axis=0) ** contrast)
     return vectors
 
 

@@ -22,4 +22,5 @@ def test_articles_that_nobody_has_saved_are_ranked_by_their_words():
     hits = lists.join(wanted, on=["user_id", "item_id"]).join(users, on="user_id")
     discounts = 1 / np.log2(np.arange(2, 12))
     ideal = np.cumsum(discounts)[hits["len"].clip(upper_bound=10) - 1]
-    assert (discounts[hits["rank"] - 1] / ideal).sum() / len(users) > 0.2
+    ndcg = (discounts[hits["rank"] - 1] / ideal).sum() / len(users)
+    assert ndcg > 0.2
