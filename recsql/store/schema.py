@@ -20,7 +20,8 @@ def install(con: Connection) -> None:
     stamp = install_tables(con)
     create_event_views(con)
     objects = restorable.with_late_binding(switched("database", switches(con)))
-    con.execute(objects.replace("@file_stamp", stamp))
+    [(meaning,)] = con.execute(script("queries/store/log_meaning")).fetchall()
+    con.execute(objects.replace("@file_stamp", stamp).replace("@log_meaning", meaning))
     restorable.untangle_views(con)
 
 

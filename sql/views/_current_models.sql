@@ -1,9 +1,8 @@
 -- The models whose stored lists were made with today's thresholds and catalogue.
 CREATE OR REPLACE VIEW recsql._current_models AS
-SELECT m.model, m.stored, f.file_stamp
+SELECT m.model, m.stored, '@file_stamp' AS file_stamp
 FROM recsql.model_info AS m
 LEFT JOIN recsql.thresholds AS t ON m.model = t.model
-CROSS JOIN recsql.meta AS f
 WHERE t.alpha IS NOT DISTINCT FROM m.fitted_alpha
     AND t.beta IS NOT DISTINCT FROM m.fitted_beta
     AND t.gamma IS NOT DISTINCT FROM m.fitted_gamma

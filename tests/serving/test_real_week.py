@@ -54,12 +54,15 @@ def test_the_docs_commands_give_a_week_of_a_real_shops_jobs(tmp_path):
     )
     stock.write_csv(tmp_path / "stock.csv")
     best_sellers = bought["item_id"].value_counts(sort=True)[:20].select("item_id")
-    customers = bought.select("user_id").drop_nulls().unique()
+    customers = bought.select("user_id").drop_nulls().unique().sort("user_id")[::40]
+    customers.write_csv(tmp_path / "some.csv")
     mailed = customers.join(best_sellers, how="cross")
     mailed.write_csv(tmp_path / "last_week.csv")
 
     page = (CHECKOUT / "docs" / "jobs.md").read_text("utf-8")
     [commands] = re.findall(r"^```sh\n(recsql load .*?)^```", page, re.S | re.M)
+    # Lists for everyone take minutes, so these are for every 40th customer.
+    commands = commands.replace(" -n ", " --users-from some.csv -n ")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     done = subprocess.run(
         ["bash", "-euo", "pipefail"],
@@ -73,20 +76,19 @@ def test_the_docs_commands_give_a_week_of_a_real_shops_jobs(tmp_path):
     assert "recent best sellers" in done.stdout and "ndcg" in done.stdout
 
     campaign = pl.read_parquet(tmp_path / "campaign.parquet").join(stock, on="item_id")
+    is_unsold = ~pl.col("item_id").is_in(bought["item_id"].unique().implode())
     per_user = campaign.group_by("user_id").agg(
         items=pl.col("item_id").n_unique(),
         in_stock=pl.col("in_stock").all(),
         capped=pl.col("category").unique_counts().max() <= 2,
-        has_new=(
-            pl.col("item_id").str.starts_with("NEW-") & (pl.col("reason") == "new item")
-        ).any(),
+        has_new=(is_unsold & (pl.col("reason") == "new item")).any(),
     )
     assert set(per_user["user_id"]) == set(customers["user_id"])
     assert per_user.drop("user_id").unique().rows() == [(10, True, True, True)]
     assert campaign.join(mailed, on=PAIR).is_empty() and campaign.join(bought, on=PAIR).is_empty()
 
     in_stock = stock.filter("in_stock").select("item_id")
-    own = bought.drop_nulls("user_id").join(in_stock, on="item_id").group_by(PAIR)
+    own = bought.join(customers, on="user_id").join(in_stock, on="item_id").group_by(PAIR)
     own = own.agg(times=pl.len().cast(int), last_at=pl.max("time"))
     reminders = pl.read_csv(tmp_path / "reminders.csv", schema_overrides=own.schema)
     assert len(reminders) == own["user_id"].value_counts()["count"].clip(upper_bound=3).sum()

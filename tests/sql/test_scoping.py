@@ -120,7 +120,10 @@ def test_an_attached_macro_is_right_or_an_error_until_use(con, attached, macro):
     values = CALLS[macro][1]
     expected = rows(con, f"FROM {call(macro, values)}")
     attached.execute("USE memory")
-    if macro in READ_A_MODEL:
+    if macro == "stored_list":  # no rows means "ask live", and that is an error
+        assert not rows(attached, f"FROM {call(macro, values, 'z.')}")
+        attached.execute("USE z")
+    elif macro in READ_A_MODEL:
         for columns in ("*", "count(*)"):
             with pytest.raises(duckdb.Error, match="USE that database"):
                 rows(attached, f"SELECT {columns} FROM {call(macro, values, 'z.')}")
