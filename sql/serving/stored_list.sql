@@ -8,7 +8,7 @@ WITH
 _list AS (
     FROM (
         SELECT
-            model AS _model, user_id AS _user, rank AS _rank, item_id AS _item, score AS _score,
+            model_lists.model AS _model, user_id AS _user, rank AS _rank, item_id AS _item, score AS _score,
             predicted_rating AS _rating, reason AS _reason
         FROM recsql.model_lists
     )
@@ -16,7 +16,7 @@ _list AS (
 ),
 
 _fitted AS (
-    FROM (SELECT model AS _model, user_id AS _user, rows_digest AS _digest FROM recsql.model_users)
+    FROM (SELECT model_users.model AS _model, user_id AS _user, rows_digest AS _digest FROM recsql.model_users)
     WHERE _model = model::VARCHAR AND _user = recsql._user_key(user)
 ),
 
@@ -26,7 +26,7 @@ _logged AS (
 ),
 
 _current AS (
-    FROM (SELECT model AS _model, stored AS _stored, file_stamp AS _stamp FROM recsql._current_models)
+    FROM (SELECT _current_models.model AS _model, stored AS _stored, file_stamp AS _stamp FROM recsql._current_models)
     WHERE _model = model::VARCHAR AND _stored >= n::BIGINT AND _stamp = '@file_stamp'
 )
 

@@ -85,7 +85,10 @@ def test_the_docs_commands_give_a_week_of_a_real_shops_jobs(tmp_path):
     )
     assert set(per_user["user_id"]) == set(customers["user_id"])
     assert per_user.drop("user_id").unique().rows() == [(10, True, True, True)]
-    assert campaign.join(mailed, on=PAIR).is_empty() and campaign.join(bought, on=PAIR).is_empty()
+    assert (
+        campaign.join(mailed, on=PAIR).is_empty()
+        and campaign.join(bought[PAIR], on=PAIR).is_empty()
+    )
 
     in_stock = stock.filter("in_stock").select("item_id")
     own = bought.join(customers, on="user_id").join(in_stock, on="item_id").group_by(PAIR)
