@@ -115,13 +115,3 @@ def _reach(sums: Doubles, popularity: float, gain: float) -> np.float32:
     for column in range(len(sums)):
         total += sums[column]
     return np.float32(popularity + gain * max(total, 0.0))
-
-
-@njit(cache=True, nogil=True)
-def best_of_lists(offsets: Longs, items: Ints, scores: Floats, size: int) -> Longs:
-    """The keys of each list's best `size` rows, in no order."""
-    best = np.zeros((len(offsets) - 1, size), np.int64)
-    for number in range(len(best)):
-        for row in range(offsets[number], offsets[number + 1]):
-            offer(best[number], pack(scores[row], items[row]))
-    return best

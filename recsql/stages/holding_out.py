@@ -39,7 +39,7 @@ class Lessons(NamedTuple):
         """Whether each item was liked after the history of its list, a place in `chosen`."""
         later = self._between(self.cut[chosen], self.stop[chosen])
         later = later.keep(later.values == LIKED)
-        return np.isin(lists << 32 | items, later.rows().astype(np.int64) << 32 | later.columns)
+        return among(lists, items, np.sort(later.rows().astype(np.int64) << 32 | later.columns))
 
     def _between(self, starts: Longs, stops: Longs) -> Events:
         indptr = np.concatenate([[0], np.cumsum(stops - starts)])
@@ -69,6 +69,12 @@ class Rule:
             return events.steps_back() < self.last[users]
         keys = events.columns if self.whole_pairs else np.arange(len(users), dtype=np.int32)
         return drawn(users, keys, self.share, self.seed) & (events.values >= RATED)
+
+
+def among(users: Ints | Longs, items: Ints, keys: Longs) -> Flags:
+    """Whether each pair's key, user · 2³² + item, is among these sorted ones."""
+    own = users.astype(np.int64) << 32 | items
+    return np.append(keys, -1)[np.searchsorted(keys, own)] == own
 
 
 def held_out_share(n_ratings: int) -> float:
@@ -114,7 +120,7 @@ def before(log: Log, rule: Rule) -> Log:
 
 def held_out_pairs(log: Log, rule: Rule) -> Longs:
     """The sorted keys user · 2³² + item of the held-out goal events."""
-    return np.unique(np.concatenate(log.events.map(_held_out_keys, rule)))
+    return np.sort(np.concatenate(log.events.map(_held_out_keys, rule)))
 
 
 def lessons(log: Log, rule: Rule) -> Lessons:

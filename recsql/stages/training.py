@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
-import numpy as np
-
 from recsql.attributes import Attributes
 from recsql.kernels.arrays import Flags, Ints, Longs, Shard, Side, Triples, joined
 from recsql.kernels.sparse import drawn, group_rows
 from recsql.sparse.matrix import LocalMatrix, Matrix, transpose
+from recsql.stages.holding_out import among
 from recsql.stages.log import Log
 
 type Chooser = Callable[[Ints, Ints], Flags]
@@ -61,7 +60,7 @@ class Training:
 
     def hold_out_pairs(self, keys: Longs) -> Training:
         """The same, for the pairs whose keys user · 2³² + item are among these sorted ones."""
-        return self._without(partial(_among, keys=keys))
+        return self._without(partial(among, keys=keys))
 
     def _without(self, chosen: Chooser) -> Training:
         return replace(
@@ -78,11 +77,6 @@ def local_matrices(ratings: Triples, n_users: int, n_items: int) -> tuple[Matrix
     by_item = transpose([unsorted], n_items)
     by_user = transpose([by_item], n_users)
     return LocalMatrix.split(by_user, n_items), LocalMatrix.split(by_item, n_users)
-
-
-def _among(users: Ints, items: Ints, keys: Longs) -> Flags:
-    own = users.astype(np.int64) << 32 | items
-    return np.append(keys, -1)[np.searchsorted(keys, own)] == own
 
 
 def _chosen_entries(shard: Shard, chosen: Chooser) -> Triples:

@@ -4,7 +4,7 @@ import uuid
 import duckdb
 import polars as pl
 import pytest
-from polars.testing import assert_frame_equal
+from polars.testing import assert_frame_equal, assert_series_equal
 
 import recsql
 from recsql.stages.gate.thresholds import round_step
@@ -33,9 +33,13 @@ def test_named_models_live_side_by_side():
 
 def test_the_latest_of_a_repeated_pair_counts():
     overruled = RATINGS.head(500).with_columns(rating=6 - pl.col("rating"))
-    repeated = fitted(pl.concat([overruled, RATINGS]), predictor="item_knn")
-    clean = fitted(RATINGS, predictor="item_knn")
-    assert_frame_equal(recsql.recommend(repeated, n=30), recsql.recommend(clean, n=30))
+    latest = RATINGS.with_columns(sequence=2)
+    repeated = fitted(pl.concat([latest, overruled.with_columns(sequence=1)]), predictor="item_knn")
+    clean = fitted(latest, predictor="item_knn")
+    pairs = taste_groups(seed=1).drop("rating")
+    expected = recsql.predict(clean, pairs)["predicted_rating"]
+    assert_series_equal(recsql.predict(repeated, pairs)["predicted_rating"], expected)
+    assert_frame_equal(live(repeated, 1), recsql.recommend(repeated).filter(user_id=1))
     assert repeated.sql("FROM recsql.stale_users").fetchall() == []
 
 
@@ -45,6 +49,7 @@ def test_the_latest_of_a_repeated_pair_counts():
         ("UUID", lambda k: uuid.UUID(int=k)),
         ("VARCHAR", lambda k: f"0{k}'; --"),
         ("HUGEINT", lambda k: 10**30 + k),
+        ("UHUGEINT", lambda k: 2**128 - 1 - k),
         ("UBIGINT", lambda k: 2**64 - 1 - k),
         ("DATE", lambda k: datetime.date(2020, 1, 1 + k)),
     ],
@@ -90,6 +95,11 @@ def test_a_refused_fit_leaves_the_previous_model(options, message):
     with pytest.raises(recsql.RecsqlError, match=message):
         recsql.fit(con, **options)
     assert_frame_equal(live(con, 1), before)
+
+
+def test_a_predictors_options_are_refused_for_purchases():
+    with pytest.raises(recsql.RecsqlError, match="factors needs ratings"):
+        fitted(RATINGS.drop("rating"), factors=8)
 
 
 def test_a_floor_needs_enough_ratings():

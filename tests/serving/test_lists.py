@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 import recsql
-from recsql.fitting import ordering
 from tests.generated import fitted, live, taste_groups
 from tests.stockcli import VERSIONS, run_sql
 
@@ -205,14 +204,42 @@ def test_the_gate_does_not_bury_the_few_items_that_people_pick():
     assert all(fills.is_sorted() for fills in pages["reason"])
 
 
-@pytest.mark.parametrize(("lucky", "power"), [((500,), 0.5), ((500, 4000), 2.0)])
-def test_another_ordering_must_gain_on_both_samples(monkeypatch, lucky, power):
-    def best_for_sample(*arguments):
-        return ordering.Ordering(2.0) if arguments[-1] in lucky else ordering.Ordering()
+def test_a_query_that_finds_nothing_allows_nothing(con):
+    nothing = "(SELECT list(item_id) FROM recsql.items WHERE false)"
+    assert con.sql(f"FROM recsql.recommend(1, allow := {nothing})").fetchall() == []
+    for argument in ("allow := NULL", f"deny := {nothing}"):
+        assert_frame_equal(con.sql(f"FROM recsql.recommend(1, {argument})").pl(), live(con, 1))
 
-    monkeypatch.setattr(ordering, "_best_for_sample", best_for_sample)
-    con = fitted(RATINGS, predictor="bias")
-    assert con.sql("SELECT chance_power FROM recsql.model_info").fetchall() == [(power,)]
+
+def test_alpha_raises_a_single_threshold():
+    con = fitted(RATINGS, predictor="bias", gate="never")
+    assert set(recsql.recommend(con, 1)["reason"]) == {"high prediction"}
+    assert set(recsql.recommend(con, 1, alpha=5)["reason"]) == {"fill"}
+
+
+def test_a_deleted_product_is_in_no_list_until_it_returns():
+    con = duckdb.connect()
+    con.from_arrow(ITEMS.to_arrow()).create("products")
+    recsql.load(con, ratings=RATINGS, items="products")
+    recsql.fit(con, predictor="bias")
+    before = recsql.recommend(con, n=20)
+    user, _, gone, *_ = before.row(0)
+    con.execute(f"CREATE TABLE gone AS FROM products WHERE item_id = {gone}")
+    con.execute(f"DELETE FROM products WHERE item_id = {gone}")
+    for refit in (False, True):
+        if refit:
+            recsql.fit(con, predictor="bias")
+        stored = con.sql("FROM recsql.recommendations WHERE rank <= 10").pl()
+        assert len(stored) == 10 * 300
+        everyone = recsql.recommend(con, n=20)
+        assert len(everyone) == len(before)
+        basket = recsql.recommend_basket(con, [(gone + 1) % 80], n=80)
+        for lists in (stored, everyone, recsql.recommend(con, user), live(con, user), basket):
+            assert gone not in lists["item_id"]
+        assert recsql.best_users(con, gone).is_empty()
+    con.execute("INSERT INTO products FROM gone")
+    assert gone in recsql.recommend(con, user)["item_id"]
+    assert gone in recsql.recommend(con).filter(user_id=user)["item_id"]
 
 
 def test_knn_votes_outlast_another_fit_a_load_and_a_publish(tmp_path):

@@ -1,17 +1,20 @@
 """The candidates of many histories and their features, as sql/serving works them out for one."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from recsql.kernels.arrays import Doubles, Flags, Floats, Ints, Longs
+from recsql.kernels.best import unpack
 from recsql.kernels.candidates import gather
 from recsql.kernels.events import Events
+from recsql.kernels.order import best_rows
 from recsql.stages.candidates.items import Items
 from recsql.stages.candidates.sources import Sources
 from recsql.stages.log import Log
-from recsql.stages.ordering.histories import Timing, summarise
+from recsql.stages.ordering.histories import Histories, Timing, summarise
+from recsql.stages.ordering.network import Network
 
 POOL, BEST_SELLERS = 150, 80
 NEW_ITEM_GAIN = 1e-9  # a new item's links only order it among the other new ones
@@ -23,11 +26,22 @@ class Candidates(NamedTuple):
     offsets: Longs
     items: Ints
     bought: Flags
-    reach: Floats
-    features: Doubles
+    entries: Ints  # in the history, or -1
+    sums: Doubles
+    histories: Histories
+    traits: Floats
 
     def lists(self) -> Longs:
         return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
+
+    def features(self, rows: Longs) -> Floats:
+        parts = (
+            np.arcsinh(self.sums.take(rows, axis=0).astype(np.float32)),
+            self.histories.own_features.take(self.entries[rows], axis=0),
+            self.histories.user_features.take(self.lists()[rows], axis=0),
+            self.traits.take(self.items[rows], axis=0),
+        )
+        return np.concatenate(parts, axis=1, dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -35,6 +49,7 @@ class Describer:
     links: tuple[Longs, Ints, Floats, Floats]
     offers: tuple[Floats, Ints, Doubles]
     items: Items
+    is_new: Flags
     timing: Timing
 
     @classmethod
@@ -43,17 +58,30 @@ class Describer:
         by_popularity = np.argsort(-items.popularity, kind="stable").astype(np.int32)
         gain = np.where(items.events > 0, 1, NEW_ITEM_GAIN) * offered
         offers = items.popularity, by_popularity[offered[by_popularity]], gain
-        return cls(sources.packed_links(), offers, items, Timing(log.clock, log.now, log.horizon))
-
-    def candidates(self, events: Events, with_own: bool, pool: int = POOL) -> Candidates:
-        own = summarise(events, self.timing, self.items.repeats)
-        found = gather(own[:5], self.links, self.offers, (pool, BEST_SELLERS), with_own)
-        offsets, items, entries, reach, sums = found
-        parts = (
-            np.arcsinh(sums, out=sums),
-            own.own_features.take(entries, axis=0),
-            np.repeat(own.user_features, np.diff(offsets), axis=0),
-            self.items.traits.take(items, axis=0),
+        return cls(
+            sources.packed_links(),
+            offers,
+            items,
+            items.events == 0,
+            Timing(log.clock, log.now, log.horizon),
         )
+
+    def candidates(self, events: Events, with_own: bool) -> Candidates:
+        own, (offsets, items, entries, _, sums) = self._gathered(events, with_own, POOL)
         bought = np.append(own.bought, False)[entries]
-        return Candidates(offsets, items, bought, reach, np.concatenate(parts, axis=1))
+        return Candidates(offsets, items, bought, entries, sums, own, self.items.traits)
+
+    def best_items(
+        self, events: Events, network: Network, size: int, with_own: bool, pool: int = POOL
+    ) -> tuple[Ints, Ints, Floats]:
+        """The row, item and relevance of each history's best items, best first."""
+        own, rows = self._gathered(events, with_own, pool)
+        features = own.own_features, own.user_features, self.items.traits
+        weights = np.ascontiguousarray(network.hidden.T), network.output
+        keys = best_rows(rows, features, self.is_new, weights, size)
+        owners = np.repeat(np.arange(len(keys), dtype=np.int32), np.count_nonzero(keys, axis=1))
+        return owners, *unpack(keys[keys > 0])
+
+    def _gathered(self, events: Events, with_own: bool, pool: int) -> tuple[Histories, Any]:
+        own = summarise(events, self.timing, self.items.repeats)
+        return own, gather(own[:5], self.links, self.offers, (pool, BEST_SELLERS), with_own)

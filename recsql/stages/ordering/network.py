@@ -9,14 +9,14 @@ from recsql.runtime.progress import steps
 
 HIDDEN_UNITS = 30
 LISTS_PER_STEP = 64
-PASSES, FEWEST_STEPS = 6, 400
+PASSES, FEWEST_STEPS = 6, 60
+MOST_STEPS_FOR_FEW = 400  # few lists get many passes, since a step can move a weight but little
 LEARNING_RATE = 0.01
 PRIOR_LISTS = 20  # the usual weights count as this many lists' worth of evidence
 LEAST_SPREAD = 0.2  # a feature that is nearly always 0 must not be blown up
 # A softmax is blind to a list's level. This pull makes exp(logit) the chance of a pick, so that
 # scores can be compared between users.
 LEVEL_PULL = 0.05
-MOST_LOGIT = 60
 
 
 class Network(NamedTuple):
@@ -31,12 +31,6 @@ class Network(NamedTuple):
     @property
     def linear(self) -> Doubles:
         return self.hidden[0, :-1]
-
-    def relevance(self, features: Doubles) -> Floats:
-        units = features @ self.hidden[:, :-1].T
-        units += self.hidden[:, -1]
-        np.maximum(units, 0, out=units)
-        return np.exp(np.clip(units @ self.output, -MOST_LOGIT, MOST_LOGIT)).astype(np.float32)
 
 
 class Examples(NamedTuple):
@@ -73,7 +67,7 @@ def train(examples: Examples, usual: Doubles, seed: int, units: int = HIDDEN_UNI
 
     offsets = np.concatenate([[0], np.cumsum(examples.sizes)])
     firsts = np.arange(0, n_lists, LISTS_PER_STEP)
-    n_steps = max(PASSES * len(firsts), FEWEST_STEPS)
+    n_steps = max(PASSES * len(firsts), min(FEWEST_STEPS + n_lists // 2, MOST_STEPS_FOR_FEW))
     visits = np.concatenate([random.permutation(firsts) for _ in range(-(-n_steps // len(firsts)))])
     mean, square = np.zeros((2, *weights.shape), np.float32)
     for step, first in enumerate(steps(visits[:n_steps], "order")):
@@ -99,16 +93,17 @@ def train(examples: Examples, usual: Doubles, seed: int, units: int = HIDDEN_UNI
 def _gradient(weights: Floats, batch: Examples) -> Floats:
     sizes, starts = batch.sizes, np.cumsum(batch.sizes) - batch.sizes
     layer = batch.features @ weights[:-1]
-    active = (layer > 0).astype(np.float32)
-    active[:, 0] = 1
-    layer *= active
+    least = np.zeros(layer.shape[1], np.float32)
+    least[0] = -np.inf
+    np.maximum(layer, least, out=layer)
     logits = layer @ weights[-1] + batch.stands_for
     peaks = np.maximum.reduceat(logits, starts)
     chances = np.exp(logits - np.repeat(peaks, sizes))
     totals = np.add.reduceat(chances, starts)
     too_high = np.clip(np.nan_to_num(peaks + np.log(totals) - batch.levels), -5, 5)
     errors = chances * np.repeat((1 + LEVEL_PULL * too_high) / totals, sizes) - batch.wanted
-    active *= errors[:, None]
+    errors = errors.astype(np.float32)
+    active = (layer != 0) * errors[:, None]
     gradient = np.vstack([batch.features.T @ active * weights[-1], errors @ layer])
     gradient[-1, 0] = 0
     return gradient

@@ -13,7 +13,6 @@ from recsql.stages.candidates.sources import Sources
 from recsql.stages.holding_out import Lessons, some_histories
 from recsql.stages.log import Log
 from recsql.stages.ordering.features import Describer
-from recsql.stages.ordering.lists import best_items
 from recsql.stages.ordering.network import Examples, Network, train
 from recsql.stages.ordering.signals import USUAL_WEIGHTS
 
@@ -59,9 +58,9 @@ def _link_factors(sources: Sources, log: Log, known: Flags, seed: int) -> dict[s
     factors = dict.fromkeys(CHANNELS, 1.0)
     for _ in range(2):
         found = Describer.of(sources.scaled(factors), log, known).candidates(histories, False)
-        for name, column in zip(CHANNELS, found.features.T[::WEIGHTINGS], strict=False):
+        for name, column in zip(CHANNELS, found.sums.T[::WEIGHTINGS], strict=False):
             if np.any(column > 0):
-                factors[name] /= float(np.sinh(np.median(column[column > 0])))
+                factors[name] /= float(np.median(column[column > 0]))
     return factors
 
 
@@ -81,7 +80,8 @@ def _some_examples(describer: Describer, lessons: Lessons, chosen: Longs, seed: 
     hit = lessons.hits(chosen, lists, found.items)
     has_own = np.bincount(lists, found.bought, len(chosen)) > 0
     useful = np.flatnonzero(np.bincount(lists, hit, len(chosen))[lists])
-    guess = np.tanh(found.features[useful] @ np.array(USUAL_WEIGHTS) / 100) / 2
+    features = found.features(useful)
+    guess = np.tanh(features @ np.array(USUAL_WEIGHTS, np.float32) / 100) / 2
     by_guess = useful[np.argsort(lists[useful] - guess, kind="stable")]
     random = np.random.default_rng(seed)
     parts: list[Any] = []
@@ -100,7 +100,7 @@ def _some_examples(describer: Describer, lessons: Lessons, chosen: Longs, seed: 
     order = np.argsort(label, kind="stable")
     rows, level, wanted, share = (column[order] for column in columns)
     _, firsts, sizes = np.unique(label[order], return_index=True, return_counts=True)
-    floats = level[firsts], found.features[rows], wanted, -np.log(share)
+    floats = level[firsts], features[np.searchsorted(useful, rows)], wanted, -np.log(share)
     return Examples(sizes, *(column.astype(np.float32) for column in floats))
 
 
@@ -113,7 +113,7 @@ def _tried(
 
     def some(low: int, high: int) -> Tried:
         histories = lessons.histories(chosen[low:high])
-        lists, items, relevance = best_items(histories, describer, network, TRIED_ITEMS, False)
+        lists, items, relevance = describer.best_items(histories, network, TRIED_ITEMS, False)
         hits = lessons.hits(chosen[low:high], lists.astype(np.int64), items)
         return Tried(lessons.user[chosen[low:high]][lists], items, relevance, hits)
 

@@ -1,11 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from recsql.sparse.matrix import LocalMatrix, transpose
 from recsql.stages.candidates import overlaps
-from tests.stages.candidates.shops import planted, training
+from tests.stages.candidates.shops import overlaps_of, picks, planted
 
 
 class InPieces(LocalMatrix):
@@ -25,7 +23,7 @@ def test_overlaps_match_the_matrix_product(own):
     norm = np.sqrt(exact.sum(axis=0).diagonal() + overlaps.SIMILARITY_SHRINKAGE)
     cosine = exact.sum(axis=0) / np.outer(norm, norm) * (1 - np.eye(500))
 
-    counted = overlaps.count(training(table))
+    counted = overlaps_of(table)
 
     head, pairs = counted.head, counted.pairs
     np.testing.assert_allclose(counted.own, exact.diagonal(axis1=1, axis2=2), rtol=1e-5)
@@ -38,12 +36,12 @@ def test_overlaps_match_the_matrix_product(own):
 
 
 def test_shards_and_blocks_change_nothing():
-    data = training(planted(200, 500))
-    (whole,) = data.by_item.shards()
+    by_item, lengths = picks(planted(200, 500))
+    (whole,) = by_item.shards()
     shards = [whole.slice(*rows) for rows in [(0, 0), (0, 7), (7, 300), (300, 500)]]
 
-    at_once = overlaps.count(data)
-    in_pieces = overlaps.count(replace(data, by_item=InPieces(shards, data.n_users)))
+    at_once = overlaps.count(by_item, lengths, 0)
+    in_pieces = overlaps.count(InPieces(shards, len(lengths)), lengths, 0)
 
     np.testing.assert_array_equal(in_pieces.dense, at_once.dense)
     for column, expected in zip(in_pieces.pairs, at_once.pairs, strict=True):
@@ -54,7 +52,7 @@ def test_only_over_long_histories_are_sampled():
     table = np.zeros((2, 50_000))
     table[0, 100:], table[1, :100] = 5, 5
 
-    counted = overlaps.count(training(table)).own[0] > 0
+    counted = overlaps_of(table).own[0] > 0
 
     assert counted[:100].all()
     assert overlaps.LONGEST_HISTORY / 2 < counted[100:].sum() <= overlaps.LONGEST_HISTORY
