@@ -18,7 +18,7 @@ def fitted(db, log, **options):
 
 
 @pytest.mark.parametrize("rated", [False, True])
-@pytest.mark.parametrize(("seed", "clock"), enumerate(["rated_at", "sequence", None]))
+@pytest.mark.parametrize(("seed", "clock"), [(0, "rated_at"), (1, "sequence"), (2, None)])
 def test_stored_lists_equal_live_ones(seed, clock, rated):
     options = {"predictor": "bias"} if rated else {}
     log = everything(seed, clock, rated)
