@@ -1,4 +1,4 @@
-"""The whole product on public data. A bound is the best peer's figure on the same split."""
+"""The whole product on public data. A bound is about 1% short of the figure that recsql reaches."""
 
 import json
 import subprocess
