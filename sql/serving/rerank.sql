@@ -25,6 +25,12 @@ _allowed AS (FROM recsql._allowed(model, allow, deny, among)),
 _items AS (FROM recsql._ruled('_allowed', groups, max_per_group, boost)),
 _excluded AS (FROM recsql._excluded('_askers', exclude)),
 
+_filters AS (
+    SELECT
+        typeof(allow) = '"NULL"' AND among IS NULL AS _open,
+        list_transform(deny::VARCHAR[], lambda _id: recsql._item_key(_id)) AS _deny
+),
+
 -- With no filter every row stays, even one whose item has left the catalogue.
 _numbered AS (
     SELECT _r.*, _a.asker, _i.item_no, _i.label
@@ -32,11 +38,7 @@ _numbered AS (
     JOIN _askers AS _a ON _r.user_id IS NOT DISTINCT FROM _a.user_id
     LEFT JOIN _items AS _i ON _r.item_id = _i.item_id
     LEFT JOIN _excluded AS _x ON _a.asker = _x.asker AND _r.item_id = _x.item_id
-    CROSS JOIN (
-        SELECT
-            typeof(allow) = '"NULL"' AND among IS NULL AS _open,
-            list_transform(deny::VARCHAR[], lambda _id: recsql._item_key(_id)) AS _deny
-    ) AS _f
+    CROSS JOIN _filters AS _f
     WHERE _x.asker IS NULL
         AND (_i.item_no IS NOT NULL OR (_f._open AND list_contains(_f._deny, _r.item_id) IS NOT TRUE))
 ),

@@ -5,7 +5,7 @@ CREATE OR REPLACE MACRO recsql._allowed(model, allow, deny, among) AS TABLE
 WITH
 _allowed_items AS (
     FROM (
-        SELECT model AS _model, item_no AS _no, item_id AS _id, popularity AS _popularity, events AS _events
+        SELECT model_items.model AS _model, item_no AS _no, item_id AS _id, popularity AS _popularity, events AS _events
         FROM recsql.model_items
     )
     WHERE _model = model::VARCHAR

@@ -7,7 +7,7 @@
 _model_items AS (
     FROM (
         SELECT
-            model AS _model, item_no AS _no, ratings AS _ratings, has_attributes AS _described,
+            model_items.model AS _model, item_no AS _no, ratings AS _ratings, has_attributes AS _described,
             bias AS _bias, factors AS _factors, average AS _average
         FROM recsql.model_items
     )

@@ -1,7 +1,7 @@
 -- _askers (asker, user_id) → _moments: their events as they are now, among the items that the model
 -- knows, with a row for those of one kind on one item at one step. `dated` is the step, if logged.
 _item_numbers AS (
-    FROM (SELECT model AS _model, item_no AS _no, item_id AS _id FROM recsql.model_items)
+    FROM (SELECT model_items.model AS _model, item_no AS _no, item_id AS _id FROM recsql.model_items)
     WHERE _model = model::VARCHAR
 ),
 

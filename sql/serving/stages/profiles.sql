@@ -7,7 +7,7 @@
 _model_users AS (
     FROM (
         SELECT
-            model AS _model, user_no AS _no, user_id AS _id, cluster AS _cluster, ratings AS _ratings,
+            model_users.model AS _model, user_no AS _no, user_id AS _id, cluster AS _cluster, ratings AS _ratings,
             has_attributes AS _described, bias AS _bias, factors AS _factors
         FROM recsql.model_users
     )
@@ -19,7 +19,7 @@ _model_ratings AS (
 ),
 
 _item_factors AS (
-    FROM (SELECT model AS _model, item_no AS _no, bias AS _bias, factors AS _factors FROM recsql.model_items)
+    FROM (SELECT model_items.model AS _model, item_no AS _no, bias AS _bias, factors AS _factors FROM recsql.model_items)
     WHERE _model = model::VARCHAR
 ),
 

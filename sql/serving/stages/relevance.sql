@@ -2,7 +2,7 @@
 -- recsql/stages/ordering/signals.py names the features. A new item goes by its reach, as does any
 -- item under a model with no network.
 _item_traits AS (
-    FROM (SELECT model AS _model, item_no AS _no, item_id AS _id, traits AS _traits FROM recsql.model_items)
+    FROM (SELECT model_items.model AS _model, item_no AS _no, item_id AS _id, traits AS _traits FROM recsql.model_items)
     WHERE _model = model::VARCHAR
 ),
 
