@@ -94,3 +94,6 @@ def test_a_copy_attached_beside_the_original_gives_its_own_rows(files, back_up, 
     with duckdb.connect(db, read_only=True) as con:
         assert con.execute(queries).fetchall() == expected[:10].select("item_id").rows()
         assert_frame_equal(recsql.recommend(con), expected[10:])
+        assert len(con.sql("FROM backup.recsql.recommend(3)").fetchall()) == 10
+        with pytest.raises(duckdb.Error, match="USE that database first"):
+            con.execute("FROM in_place.recsql.recommend(3)").fetchall()

@@ -11,6 +11,7 @@ from polars.testing import assert_frame_equal
 import recsql
 from recsql.errors import RecsqlError
 from tests.generated import dated_orders
+from tests.stockcli import VERSIONS, CliError, run_sql
 
 STATES = {
     "time": "SET TimeZone = 'America/Los_Angeles'; SET Calendar = 'japanese'",
@@ -147,6 +148,14 @@ def test_stored_sql_alone_has_the_same_answers(shop, state, tmp_path):
             con.execute("RESET default_collation")  # it says which of the caller's ids are equal
             found.append({call: con.sql(f"FROM recsql.{call}").pl() for call in calls})
     assert_same(*found)
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_filter_table_with_no_item_id_is_named_as_the_cause(shop, version):
+    among = "FROM recsql.recommend(3, among := '{}');".format
+    assert run_sql(version, shop, among("products"))
+    with pytest.raises(CliError, match="among needs a table with a column item_id"):
+        run_sql(version, shop, among("recsql.models"))
 
 
 def test_settings_come_back_after_a_failure_in_the_callers_transaction(shop, tmp_path):

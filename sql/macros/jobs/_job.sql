@@ -3,7 +3,9 @@
 -- Only recsql.connect() sets the variable: it holds sql/queries/api/call.sql.
 CREATE OR REPLACE MACRO recsql._job(job, stamp) AS TABLE
 WITH _job_request AS (
-    SELECT _j.name, _j.arguments, _file.file_stamp = stamp AS is_own_database
+    SELECT _j.name, _j.arguments, _file.file_stamp = stamp AND
+.read sql/serving/parts/names_this_database.sql
+        AS is_own_database
     FROM query_table(job) AS _j, recsql.meta AS _file
 )
 

@@ -15,9 +15,10 @@ _allowed_among AS (
     SELECT _i.*
     FROM _allowed_items AS _i
     JOIN (
-        -- The alias is for DuckDB's message if the table has no item_id.
-        SELECT DISTINCT recsql._item_key("the table given as among".item_id) AS _id
-        FROM query_table(coalesce(among, 'recsql.model_items')) AS "the table given as among"
+        -- item_id means the outer one only if the table has none.
+        SELECT DISTINCT recsql._item_key(_given._id) AS _id
+        FROM (SELECT error('among needs a table with a column item_id') AS item_id),
+            (SELECT item_id AS _id FROM query_table(coalesce(among, 'recsql.model_items'))) AS _given
     ) AS _t ON _i._id = _t._id
 )
 
