@@ -1,6 +1,7 @@
 """The controls: what simpler rules achieve, tuned on the same held-out ratings as the model."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
@@ -30,16 +31,14 @@ class Controls:
         assert scale is not None and first.clusters is not None
         self.clusters = int(first.clusters.labels.max()) + 1
         plain = replace(self.options, gate="never")
+        choose = partial(self._choose, scratch, later=first.data.held_out_later)
         for name in GATE_CONTROLS:
             if self.regroup(scratch, MODEL, name):
                 score_held_out(scratch, first)
-            self._choose(scratch, name, scale, plain if name == "no gate" else self.options)
+            choose(name, scale, plain if name == "no gate" else self.options)
         scratch.execute(script("queries/evaluation/popularity"))
-        scratch.execute(
-            "UPDATE scored SET predicted_rating = popularity FROM popularity "
-            "WHERE scored.item_no = popularity.item_no"
-        )
-        self._choose(scratch, "popularity", Scale(0, 1, scale.liked_from), plain)
+        scratch.execute(script("queries/evaluation/score_by_popularity"))
+        choose("popularity", Scale(0, 1, scale.liked_from), plain)
 
     def has_no_gate(self, name: str) -> bool:
         """Whether tuning left this control the very threshold of `no gate`."""
@@ -56,9 +55,11 @@ class Controls:
         model_tables.store_averages(con, model, self.options.form)
         return True
 
-    def _choose(self, scratch: Connection, name: str, scale: Scale, options: FitOptions) -> None:
+    def _choose(
+        self, scratch: Connection, name: str, scale: Scale, options: FitOptions, later: bool
+    ) -> None:
         build_grid(scratch, scale)
         try:
-            self.thresholds[name] = choose_thresholds(scratch, options)
+            self.thresholds[name] = choose_thresholds(scratch, options, later=later)
         except duckdb.InvalidInputException:
             return
