@@ -25,4 +25,4 @@ FROM recsql.column_readings
 ORDER BY side DESC, place;
 
 COMMENT ON VIEW recsql.attribute_columns IS
-'How the last load or fit read each user and item column, and why. Example: FROM recsql.attribute_columns';
+'How the last fit read each user and item column, and why. Example: FROM recsql.attribute_columns';
