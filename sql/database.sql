@@ -1,5 +1,6 @@
 -- Everything that stands on the loaded sources and the model tables.
 .read sql/install.sql
+.read sql/tables/sources.sql
 .read sql/tables/attributes.sql
 .read sql/tables/item_vectors.sql
 .read sql/tables/sales.sql

@@ -12,7 +12,7 @@ from recsql.store.database import registered, transaction
 from recsql.store.resources import current_limits, scratch_database
 
 _SOURCE_VIEWS = ("rating_rows", "users", "items", "item_titles")
-_SOURCE_TABLES = ("sources", "rating_log", "user_rows", "item_rows")
+_SOURCE_TABLES = ("rating_log", "user_rows", "item_rows")
 
 
 @contextmanager

@@ -115,6 +115,7 @@ def _fill(con: Connection, source: Connection, carried: list[str]) -> None:
     )
     create_rating_rows(con, "FROM recsql._ratings")
     schema.install(con)
+    copy_rows(con, source.sql(script("queries/store/snapshot/roles")), "sources")
     for table in schema.model_tables(source):
         copy_rows(con, source.sql(f"FROM recsql.{table}"), table)
     schema.install(con)  # again, as the macros follow the kinds of model

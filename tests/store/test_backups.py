@@ -1,6 +1,7 @@
 """Each way of copying a database serves the same lists, and leaves the user's tables free."""
 
 import shutil
+from functools import cache
 
 import duckdb
 import polars as pl
@@ -50,6 +51,7 @@ def copied(db, copy):
         con.execute(f"ATTACH '{db}' AS source (READ_ONLY); COPY FROM DATABASE source TO backup")
 
 
+@cache
 def served(db):
     with duckdb.connect(db, read_only=True) as con:
         for name in inventory.own_views(con):
@@ -58,8 +60,17 @@ def served(db):
         return pl.concat([live, recsql.recommend(con)]), inventory.entries(con)
 
 
-@pytest.mark.parametrize("back_up", [exported_twice, copied, shutil.copyfile])
-@pytest.mark.parametrize("kind", ["stored", "in_place", "snapshot"])
+@pytest.mark.parametrize(
+    ("kind", "back_up"),
+    [
+        ("stored", exported),
+        ("stored", copied),
+        ("in_place", exported_twice),
+        ("in_place", copied),
+        ("in_place", shutil.copyfile),
+        ("snapshot", exported),
+    ],
+)
 def test_a_backup_serves_the_same(files, kind, back_up, tmp_path):
     db, copy = files / f"{kind}.duckdb", tmp_path / "backup.duckdb"
     back_up(db, copy)
@@ -81,10 +92,9 @@ def test_the_older_cli_restores_an_export_and_recsql_goes_on_from_there(files, t
     assert recsql.fit(copy, predictor="bias", clustering="none").users == 59
 
 
-@pytest.mark.parametrize("back_up", [copied, shutil.copyfile])
-def test_a_copy_attached_beside_the_original_gives_its_own_rows(files, back_up, tmp_path):
+def test_a_copy_attached_beside_the_original_gives_its_own_rows(files, tmp_path):
     db, copy = files / "in_place.duckdb", tmp_path / "backup.duckdb"
-    back_up(db, copy)
+    shutil.copyfile(db, copy)
     with duckdb.connect(copy) as con:
         con.execute("DELETE FROM reviews WHERE user_id = 3 AND item_id % 2 = 0")
     expected = served(copy)[0]

@@ -89,6 +89,7 @@ def test_it_is_published_evaluated_and_reported_while_read_only(old, tmp_path):
         out = recsql.publish(con, tmp_path / "out.duckdb")
         assert len(recsql.evaluate(con, controls=False))
         recsql.report(con, tmp_path / "report.html")
+    assert len(recsql.evaluate(out, metrics="rmse", predictor="bias", controls=False))
     assert (version(db), version(out)) == (1, 2)
     for name in ("users", "items"):
         del before[name]
