@@ -1,5 +1,6 @@
 """A job's connection to a Dask cluster, and the folder that it shares with the workers."""
 
+import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -8,13 +9,13 @@ from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from uuid import uuid4
 
 lazy import distributed
 
 from recsql.errors import OptionError, RecsqlError
 from recsql.runtime.options import Options, option
 from recsql.runtime.threads import kernel_threads, thread_map
-from recsql.sparse.scaleout import serialization
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
@@ -37,6 +38,7 @@ class Scheduling(Options):
 class Workers:
     """A task's inputs are files or other tasks' results, so Dask can redo a dead worker's tasks.
 
+    Through the scheduler, a factor table would be copied many times, and kept as long as its task.
     A call is `task(*the result of its future, *its own arguments, *shared)`.
     """
 
@@ -58,19 +60,19 @@ class Workers:
         self, task: Task, own: Calls, shared: tuple[Any, ...], *futures: list[Any]
     ) -> list[Any]:
         """The result of a call for each entry of `own`."""
-        parts = self._parcels(task, own, shared)
+        parts = self._saved_calls(task, own, shared)
         sent = self.client.map(_call_and_send, *parts, *futures, pure=False)
-        results = thread_map(serialization.take, zip(map(self._result, sent)))
+        results = thread_map(_take, zip(map(self._result, sent)))
         thread_map(Path.unlink, zip({*parts[0], *parts[1]}))
         return results
 
     def keep(self, task: Task, own: Calls, shared: tuple[Any, ...], held: list[Any]) -> list[Any]:
         """Futures of the calls, whose results stay beside the `held` futures."""
-        return self.client.map(_call, *self._parcels(task, own, shared), held, pure=False)
+        return self.client.map(_call, *self._saved_calls(task, own, shared), held, pure=False)
 
     def deal(self, task: Task, own: Calls) -> list[Any]:
         """Futures of the calls, each on another worker for as long as that one lives."""
-        calls = zip(*self._parcels(task, own, ()), cycle(self.addresses()))
+        calls = zip(*self._saved_calls(task, own, ()), cycle(self.addresses()))
         return [
             self.client.submit(_call, *parts, workers=address, allow_other_workers=True, pure=False)
             for *parts, address in calls
@@ -87,9 +89,9 @@ class Workers:
                     return future.result()
                 self.addresses()
 
-    def _parcels(self, task: Task, own: Calls, shared: tuple[Any, ...]) -> list[list[Path]]:
+    def _saved_calls(self, task: Task, own: Calls, shared: tuple[Any, ...]) -> list[list[Path]]:
         contents = [(self.folder, content) for content in ((task, shared), *own)]
-        common, *each = thread_map(serialization.write, contents)
+        common, *each = thread_map(_save, contents)
         return [[common] * len(each), each]
 
 
@@ -129,14 +131,32 @@ def connected(scheduler: Any, shared_folder: Any) -> Iterator[Workers | None]:
 
 
 def _call(common: Path, own: Path, *held: Any) -> Any:
-    task, shared = serialization.read(common)
+    task, shared = _load(common)
     with kernel_threads(distributed.get_worker().state.nthreads):
-        return task(*held, *serialization.read(own), *shared)
+        return task(*held, *_load(own), *shared)
 
 
 def _call_and_send(common: Path, own: Path, *held: Any) -> Path:
-    return serialization.write(common.parent, _call(common, own, *held))
+    return _save(common.parent, _call(common, own, *held))
 
 
 def _sees(folder: Path) -> bool:
     return folder.is_dir()
+
+
+def _save(folder: Path, content: Any) -> Path:
+    path = folder / uuid4().hex
+    with path.open("wb") as file:
+        pickle.dump(content, file)
+    return path
+
+
+def _load(path: Path) -> Any:
+    with path.open("rb") as file:
+        return pickle.load(file)
+
+
+def _take(path: Path) -> Any:
+    content = _load(path)
+    path.unlink()
+    return content
