@@ -34,7 +34,8 @@ class ArrowFunction:
         """The function's results, through DuckDB. An error keeps its Python type."""
         table = pa.table(list(arguments), names=[f"argument_{n}" for n in range(len(arguments))])
         call = FunctionExpression(self.name, *map(ColumnExpression, table.column_names))
-        with _host(self).cursor() as cursor, _raised.set(raised := []):
+        raised: list[BaseException] = []
+        with _host(self).cursor() as cursor, _raised.set(raised):
             try:
                 return cursor.from_arrow(table).select(call).to_arrow_table()[0].chunk(0)
             except duckdb.Error as error:

@@ -4,8 +4,9 @@ The paper takes the best cell of the test ratings' own grid. Without the test ra
 the best of the grid that the fit made on ratings held out of training.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,6 +23,8 @@ from recsql.papers.pages import published
 from recsql.runtime.options import Options, option
 from recsql.runtime.progress import steps
 from recsql.runtime.sqlfiles import script
+from recsql.stages.predictors.fitted import Fitted
+from recsql.stages.training import Training
 from recsql.store.database import record, registered
 
 FOLDS = 5
@@ -67,6 +70,25 @@ VARIANTS = [
 ]
 
 
+@dataclass(frozen=True)
+class _Sharing(Settings):
+    """Variants that differ only in their clusters share each round's predictor, the costly part."""
+
+    trained: dict[tuple[Any, ...], Fitted] = field(default_factory=dict)
+
+    @property
+    def train(self) -> Callable[..., Fitted]:
+        train = super().train
+
+        def once(data: Training, options: Options, previous: Fitted | None) -> Fitted:
+            key = options, previous is None
+            if key not in self.trained:
+                self.trained[key] = train(data, options, previous)
+            return self.trained[key]
+
+        return once
+
+
 class Results(NamedTuple):
     cells: pl.DataFrame  # the chosen thresholds and their test measures
     surfaces: pl.DataFrame  # test F1 by alpha and beta, at FIGURE_GAMMA
@@ -78,12 +100,14 @@ def measure(ratings: Path, plan: Plan) -> Results:
     runs = list(product(range(plan.folds), VARIANTS))
     with duckdb.connect() as source:
         load(source, ratings)
+        predictors_of = lru_cache(maxsize=1)(lambda fold, table: {})
         for fold, variant in steps(runs, "fits"):
             cold_start = variant.table == "VI"
             split = {"fold": fold, "folds": FOLDS, "seed": plan.seed, "cold_start": cold_start}
             marked = source.sql(script("queries/papers/fold"), params=split).pl()
             with duckdb.connect() as con:
-                _fit_and_score(con, marked, variant, plan.seed)
+                trained = predictors_of(fold, variant.table)
+                _fit_and_score(con, marked, variant, plan.seed, trained)
                 cells += [{"fold": fold + 1} | row for row in _chosen_cells(con, variant)]
                 if variant.table == "IV":
                     method = pl.lit(variant.method)
@@ -97,12 +121,19 @@ def measure(ratings: Path, plan: Plan) -> Results:
     )
 
 
-def _fit_and_score(con: Connection, marked: pl.DataFrame, variant: Variant, seed: int) -> None:
+def _fit_and_score(
+    con: Connection, marked: pl.DataFrame, variant: Variant, seed: int, trained: dict[Any, Fitted]
+) -> None:
     """Fit on the training rows, and make the table `test_grid` from the others."""
     load(con, marked.filter(tested=False).drop("tested"))
     options: dict[str, Any] = {"clustering": variant.clustering, "form": variant.form, "seed": seed}
     settings = Settings.parse(options | {"predictor": variant.predictor, "clusters": 10})
-    fit_model(con, "default", settings, Needs(lists=False))
+    fit_model(
+        con,
+        "default",
+        _Sharing(settings.fit, settings.predictor, trained=trained),
+        Needs(lists=False),
+    )
     with registered(con, "test", marked.filter(tested=True)):
         con.execute("CREATE TEMP TABLE scored AS FROM recsql.score('test')")
     con.execute("CREATE TEMP TABLE test_grid AS FROM recsql.threshold_grid('scored', 4, 1, 5, 0.1)")

@@ -33,7 +33,7 @@ def tastes(overlap: Floats, penalty: float, rank: int) -> tuple[Floats, Floats]:
     With D = √(diag G + penalty / 10) and the leading eigenvectors Q and values s of D⁻¹ G D⁻¹,
     the weights are D⁻¹ Q (1 − noise / s) Qᵀ D. The last value, or 1 if larger, counts as noise.
     """
-    scale = np.sqrt(overlap.diagonal() + np.float32(penalty / 10))[:, None]
+    scale: Floats = np.sqrt(overlap.diagonal() + np.float32(penalty / 10))[:, None]
 
     def times(table: Floats) -> Floats:
         return product(overlap, table / scale) / scale

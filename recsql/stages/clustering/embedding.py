@@ -43,10 +43,10 @@ class _Activity(NamedTuple):
     low: float
     high: float
     centre: float
-    count: int
+    n_terms: int
 
     def terms(self, counts: Longs) -> Doubles:
-        return np.vander(np.log(counts).clip(self.low, self.high) - self.centre, self.count)
+        return np.vander(np.log(counts).clip(self.low, self.high) - self.centre, self.n_terms)
 
 
 class Space(NamedTuple):

@@ -2,10 +2,11 @@
 
 import json
 from dataclasses import asdict, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from recsql.kernels.arrays import Longs, Neighbours, joined
 from recsql.sparse.matrix import LocalMatrix
@@ -67,7 +68,7 @@ def _through_udf(
 def _edges(neighbours: Neighbours | None, counts: Longs) -> pa.Array:
     """With an edge from each unrated row to itself, so that the result has every row."""
     unrated = np.flatnonzero(counts == 0)
-    parts = [(unrated, unrated, np.zeros(len(unrated), np.float32))]
+    parts: list[tuple[NDArray[Any], ...]] = [(unrated, unrated, np.zeros(len(unrated), np.float32))]
     if neighbours is not None:
         used = neighbours.weight > 0
         parts.append((np.nonzero(used)[0], neighbours.index[used], neighbours.weight[used]))

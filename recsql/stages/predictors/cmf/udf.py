@@ -97,7 +97,7 @@ def _train(
         neighbours = tuple(find_neighbours(data, settings, side) for side in SIDES)
     else:
         neighbours = tuple(
-            _nearest(*places[2:], offered[2], matrix.counts > 0, settings.neighbours)
+            _nearest(places[2], places[3], offered[2], matrix.counts > 0, settings.neighbours)
             for places, offered, matrix in zip((users, items), edges, matrices, strict=True)
         )
     earlier = results.unpacked(start, ids, settings.factors) if _is_given(start) else None
@@ -173,7 +173,7 @@ def _nearest(a: Ints, b: Ints, similarity: Floats, rated: Flags, k: int) -> Neig
         order = order[np.lexsort(((b - a)[order] % len(rated), -similarity[order], a[order]))]
     rank = np.arange(len(order)) - np.repeat(np.cumsum(counts) - counts, counts)
     order = order[rank < k]
-    used = np.arange(min(k, counts.max())) < counts[:, None]
+    used = np.arange(min(k, int(counts.max()))) < counts[:, None]
     found = Neighbours(np.full(used.shape, -1, np.int32), np.zeros(used.shape, np.float32))
     found.index[used], found.weight[used] = b[order], similarity[order]
     return found
