@@ -76,6 +76,12 @@ def test_an_error_is_one_line(folder):
     assert done.stdout == "" and done.stderr.count("\n") == 1 and "no model" in done.stderr
 
 
+def test_an_error_names_options_as_the_shell_takes_them(folder):
+    done = run(folder, "recommend a.duckdb 1 --groups title --max-per-group 0 -o a.csv", status=1)
+    assert done.stderr.startswith("Error: --max-per-group must be")
+    assert not list(folder.glob("*a.csv*"))
+
+
 def test_the_demo_runs_twice_and_its_queries_work(tmp_path):
     first, second = run(tmp_path, "demo").stdout, run(tmp_path, "demo").stdout
     assert first == second and "synthetic" in first and "high prediction" in first
