@@ -3,12 +3,14 @@
 import argparse
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
 from pathlib import Path
 from typing import NoReturn
 
+import duckdb
 from bundle import uri_of, write_bundle
 
 HERE = Path(__file__).resolve().parent
@@ -20,19 +22,20 @@ def main() -> NoReturn:
     options = parse_arguments()
     home = options.home.absolute()
     venv = (options.venv or home / "venv").absolute()
-    if not options.snapshot.is_file():
-        fail(f"{options.snapshot} does not exist: make it with `recsql publish`")
     uri = uri_of(options.snapshot)
+    check_snapshot(options.snapshot)
     check_port(options.port)
+    superset = venv / "bin" / "superset"
+    if not superset.exists() and not shutil.which(options.python):
+        fail(f"{options.python} is not found: name a Python from 3.10 to 3.12 with --python")
 
     os.umask(0o077)
     home.mkdir(parents=True, exist_ok=True)
     os.environ["SUPERSET_HOME"] = str(home)
     os.environ["SUPERSET_CONFIG_PATH"] = str(HERE / "superset_config.py")
     os.environ.pop("PYTHONPATH", None)
-    superset = venv / "bin" / "superset"
     if not superset.exists():
-        install(venv, home)
+        install(options.python, venv, home)
     if (home / "ready").exists():
         run(home, superset, "set-database-uri", "--database_name", "recsql", "--uri", uri)
     else:
@@ -56,7 +59,20 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--venv", type=Path, help="Superset's environment, made if missing (default: venv in home)"
     )
+    parser.add_argument(
+        "--python", default="python3.11", help="what to make that with (default: %(default)s)"
+    )
     return parser.parse_args()
+
+
+def check_snapshot(path: Path) -> None:
+    """Superset's readers would lock every fit out of a working file."""
+    try:
+        with duckdb.connect(path, read_only=True) as con:
+            con.execute("SELECT published_at FROM recsql.snapshot")
+    except duckdb.Error:
+        reason = "is not a snapshot, or is open for writing" if path.exists() else "does not exist"
+        fail(f"{path} {reason}: give this script the file that `recsql publish` writes")
 
 
 def check_port(port: int) -> None:
@@ -66,9 +82,9 @@ def check_port(port: int) -> None:
         fail(f"port {port} is not free: choose another with --port")
 
 
-def install(venv: Path, home: Path) -> None:
+def install(python: str, venv: Path, home: Path) -> None:
     say(f"Installing Superset in {venv}. It takes about 700 MB.")
-    run(home, sys.executable, "-m", "venv", venv)
+    run(home, python, "-m", "venv", venv)
     run(home, venv / "bin" / "python", "-m", "pip", "install", "-r", HERE / "requirements.txt")
 
 

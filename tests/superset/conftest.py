@@ -16,6 +16,11 @@ from recsql.demo import load_shop
 from tests.reporting.browser import browser_fixture  # noqa: F401
 
 START = Path(__file__).parents[2] / "docs" / "superset" / "start.py"
+# A filter loads its first 1,000 choices only.
+MORE_USERS = """
+INSERT INTO reviews
+SELECT * REPLACE (customer_id + 1000 AS customer_id) FROM reviews WHERE customer_id <= 100
+"""
 
 
 @dataclass
@@ -30,15 +35,20 @@ class Superset:
 
 @pytest.fixture(scope="module")
 def superset(tmp_path_factory):
-    """The script installs Superset, unless RECSQL_SUPERSET_VENV names an environment with it."""
+    """The script installs Superset, unless RECSQL_SUPERSET_VENV names an environment with it.
+
+    The model `default` is evaluated, and stale for users 7 and 5000. `another` is neither.
+    """
     folder = tmp_path_factory.mktemp("superset")
     db, snapshot, home = folder / "shop.duckdb", folder / "our shop.duckdb", folder / "home"
     with recsql.connect(db) as con:
         load_shop(con)
         con.execute("UPDATE products SET title = '<i>' || title || '</i>'")
+        con.execute(MORE_USERS)
         recsql.fit(con, predictor="bias", clusters=5)
-        recsql.fit(con, "second", predictor="cmf", clusters=2)
-        recsql.evaluate(con)
+        recsql.evaluate(con, horizon="28 days")
+        con.execute("INSERT INTO reviews VALUES (7, 351, 5, now()), (5000, 93, 5, now())")
+        recsql.fit(con, "another", predictor="cmf", factors=4, clusters=2)
         recsql.publish(con, snapshot)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

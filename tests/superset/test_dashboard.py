@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -12,9 +13,23 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.superset.dashboard import (  # noqa: F401
+    PATIENCE_MS,
+    PHONE,
+    chart,
+    choose,
+    column,
+    open_dashboard,
+    open_tab,
+    page_fixture,
+    published,
+    published_list,
+)
+
 READERS = 4
 SLOW_QUERY = "SELECT predictor, sleep_ms(20000) FROM recsql.models WHERE model = 'default'"
-PATIENCE_MS = 120_000
+SQL_LAB_LIMIT = 100
+LIST, NOTE, RIVALS = "The user's list", "About the user", "The model beside its rivals"
 # It holds the working file's write lock throughout, and publishes when it is told to.
 REFIT = """
 import sys, recsql
@@ -24,55 +39,6 @@ with recsql.connect(sys.argv[1]) as con:
     input()
     recsql.publish(con, sys.argv[2])
 """
-
-expect.set_options(timeout=PATIENCE_MS)
-
-
-@pytest.fixture(scope="module")
-def page(browser, superset):
-    page = browser.new_page(viewport={"width": 1360, "height": 1400})
-    page.set_default_timeout(PATIENCE_MS)
-    # The page's first report on itself renews the session, and would undo a quicker sign-in.
-    with page.expect_response(lambda response: "next=" in response.url and "log/" in response.url):
-        page.goto(f"{superset.url}/login/")
-    page.fill("#username", "admin")
-    page.fill("#password", (superset.home / "password").read_text())
-    page.keyboard.press("Enter")
-    page.wait_for_url("**/superset/welcome/")
-    return page
-
-
-def chart(page, title):
-    return page.locator(f'[data-test-chart-name="{title}"]')
-
-
-def column(page, title, number):
-    return chart(page, title).locator(f"tbody td:nth-child({number})")
-
-
-def open_dashboard(page, superset):
-    page.goto(f"{superset.url}/superset/dashboard/recsql/")
-
-
-def choose(page, name, value):
-    page.locator(f"input#NATIVE_FILTER-{name}").fill(value, force=True)
-    page.locator(f'.ant-select-item-option[title="{value}"]').click()
-    page.get_by_role("button", name="Apply").click()
-
-
-def published_list(superset, user, model="default"):
-    query = "SELECT title FROM recsql.recommendations WHERE model = ? AND user_id = ? ORDER BY rank"
-    with duckdb.connect(superset.snapshot, read_only=True) as con:
-        titles = [title for (title,) in con.execute(query, [model, user]).fetchall()]
-    assert len(titles) == 20
-    return titles
-
-
-def check_drawn(page, predictor, clusters, titles):
-    expect(column(page, "Model", 2)).to_have_text([predictor])
-    expect(column(page, "The user's list", 3)).to_have_text(titles)
-    expect(column(page, "Clusters", 1)).to_have_text([str(number) for number in range(clusters)])
-    expect(chart(page, "Precision against recall").locator("canvas")).to_be_visible()
 
 
 def test_it_listens_on_loopback_alone_and_asks_for_the_password(superset):
@@ -84,17 +50,108 @@ def test_it_listens_on_loopback_alone_and_asks_for_the_password(superset):
         superset.fetch(f"{superset.url}/api/v1/me/")
 
 
-def test_the_filters_choose_the_list_and_titles_stay_text(page, superset):
+def test_it_opens_on_the_default_model_and_titles_stay_text(page, superset):
     open_dashboard(page, superset)
     titles = published_list(superset, 1)
     assert titles[0].startswith("<i>")
-    check_drawn(page, "bias", 5, titles)
-    expect(column(page, "The model beside its controls", 2)).to_have_count(6)
+    expect(column(page, LIST, 2)).to_have_text(titles)
+    expect(column(page, "Status", 2)).to_have_text(["default"])
+    choose(page, "model", "another")
+    expect(column(page, LIST, 2)).to_have_text(published_list(superset, 1, "another"))
 
+
+def test_a_late_user_stays_chosen_and_a_missing_or_stale_list_is_named(page, superset):
+    open_dashboard(page, superset)
+    expect(chart(page, "Status")).to_contain_text("STALE: the data of 2 user(s)")
+    expect(chart(page, NOTE)).to_contain_text("as it was at the fit")
+    for user, note in [("7", "STALE"), ("5000", "came after the fit"), ("9999", "no such user")]:
+        choose(page, "user", user)
+        expect(chart(page, NOTE)).to_contain_text(note)
+    choose(page, "user", "1099")
+    expect(column(page, LIST, 2)).to_have_text(published_list(superset, 1099))
+    choose(page, "model", "another")
+    expect(chart(page, "Status")).to_contain_text("Current")
+    expect(column(page, LIST, 2)).to_have_text(published_list(superset, 1099, "another"))
+    expect(column(page, LIST, 6).first).to_have_text("1099")
+
+
+def test_trending_and_a_products_page_show_the_views(page, superset):
+    def expected(name, view, condition):
+        query = f"SELECT {name} FROM recsql.{view} WHERE model = 'default' AND {condition}"
+        return published(superset, f"{query} ORDER BY rank")
+
+    open_dashboard(page, superset)
+    open_tab(page, "Trending")
+    selling = expected("title", "trending_items", "rank <= 100")
+    expect(column(page, "Selling now", 2)).to_have_text(selling)
+    open_tab(page, "Product")
+    expect(column(page, "Similar items", 2).first).to_be_visible()
+    choose(page, "product", "<i>Alder Camp Stove</i> #21")
+    stove = "item_id = 21 AND rank <= 10"
+    together = expected("other_title", "items_bought_together", stove)
+    assert together[0] == "<i>Alder Gas Canister</i>"
+    expect(column(page, "Bought together", 2)).to_have_text(together)
+    similar = expected("similar_title", "item_similarities", stove)
+    expect(column(page, "Similar items", 2)).to_have_text(similar)
+
+
+def test_quality_has_no_total_and_asks_for_a_missing_evaluation(page, superset):
+    open_dashboard(page, superset)
+    open_tab(page, "Quality")
+    [verdict] = published(superset, "SELECT verdict FROM recsql.metrics WHERE verdict IS NOT NULL")
+    expect(chart(page, "Verdict")).to_contain_text(verdict)
+    expect(chart(page, RIVALS)).to_contain_text("recent best sellers")
+    chart(page, "Precision against recall").locator("canvas").hover()
+    tooltip = page.locator(".echarts-tooltip")
+    expect(tooltip).to_contain_text("no gate")
+    assert "Total" not in tooltip.inner_text() and "%" not in tooltip.inner_text()
+    choose(page, "model", "another")
+    expect(chart(page, RIVALS)).to_contain_text("run recsql evaluate")
+
+
+def test_clearing_the_filters_shows_no_error(page, superset):
+    open_dashboard(page, superset)
+    expect(column(page, LIST, 2).first).to_be_visible()
     choose(page, "user", "42")
-    check_drawn(page, "bias", 5, published_list(superset, 42))
-    choose(page, "model", "second")
-    expect(column(page, "Model", 2)).to_have_text(["cmf"])
+    expect(column(page, LIST, 6).first).to_have_text("42")
+    page.get_by_role("button", name="Clear all").click()
+    page.get_by_role("button", name="Apply").click()
+    expect(column(page, LIST, 6).first).to_have_text("1")
+    expect(page.get_by_text(re.compile("error|required", re.I))).to_have_count(0)
+    open_tab(page, "Quality")
+    expect(chart(page, "Precision against recall").locator("canvas")).to_be_visible()
+    expect(page.get_by_text(re.compile("error|required", re.I))).to_have_count(0)
+
+
+def test_a_phone_shows_a_chosen_users_items_without_scrolling_sideways(page, superset):
+    open_dashboard(page, superset, PHONE)
+    expect(column(page, LIST, 2)).to_have_text(published_list(superset, 1))
+    choose(page, "user", "1099")
+    expect(column(page, LIST, 2)).to_have_text(published_list(superset, 1099))
+    for cell in (column(page, LIST, 2).first, column(page, "Status", 1)):
+        box = cell.bounding_box()
+        assert box["x"] >= 0 and box["x"] + box["width"] <= PHONE["width"]
+
+
+def test_every_example_of_help_that_only_reads_runs_in_sql_lab(page, superset):
+    _, ask = requests_like(superset, page)
+    examples = published(superset, "SELECT example FROM recsql.help() WHERE example IS NOT NULL")
+    failures = {}
+    with duckdb.connect(superset.snapshot, read_only=True) as con:
+        for example in examples:
+            try:
+                expected = con.execute(example).fetchall()
+            except duckdb.Error:
+                continue  # it writes, or needs a table or a UDF that a snapshot lacks
+            try:
+                with superset.fetch(ask(example), timeout=PATIENCE_MS / 1000) as response:
+                    rows = json.load(response)["data"]
+                if len(rows) != min(len(expected), SQL_LAB_LIMIT):
+                    failures[example] = f"{len(rows)} rows of {len(expected)}"
+            except HTTPError as error:
+                failures[example] = error.read()[:300]
+    assert [example for example in failures if "recsql.predict(" not in example] == [], failures
+    assert any("recsql.prediction(" in example for example in examples)
 
 
 def test_it_draws_through_a_refit_and_then_shows_the_new_model(page, superset):
@@ -102,22 +159,20 @@ def test_it_draws_through_a_refit_and_then_shows_the_new_model(page, superset):
     command = [sys.executable, "-c", REFIT, superset.db, superset.snapshot]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as refit:
         assert refit.stdout.readline() == b"locked\n"
-        with page.expect_request(lambda r: "published_at" in (r.post_data or "")) as asked:
-            open_dashboard(page, superset)
+        quick, ask = requests_like(superset, page)
         check_drawn(page, "bias", 5, before)
 
-        quick, slow = requests_like(superset, asked.value)
-        published = threading.Event()
+        done = threading.Event()
         with ThreadPoolExecutor(READERS + 1) as pool:
             # Its connection stays open across the publish, which would pin the old file.
-            lingering = pool.submit(predictor, superset, slow)
+            lingering = pool.submit(predictor, superset, ask(SLOW_QUERY))
             while not (is_held(superset) or lingering.done()):
                 time.sleep(0.1)
             try:
-                readers = [pool.submit(read, superset, quick, published) for _ in range(READERS)]
+                readers = [pool.submit(read, superset, quick, done) for _ in range(READERS)]
                 refit.communicate(b"\n")
             finally:
-                published.set()
+                done.set()
     assert refit.returncode == 0
     assert lingering.result() in ("bias", "item_knn")
     during, after = zip(*(reader.result() for reader in readers), strict=True)
@@ -127,17 +182,32 @@ def test_it_draws_through_a_refit_and_then_shows_the_new_model(page, superset):
     open_dashboard(page, superset)
     assert published_list(superset, 1) != before
     check_drawn(page, "item_knn", 3, published_list(superset, 1))
+    expect(chart(page, "Status")).to_contain_text("Current")
+    expect(chart(page, RIVALS)).to_contain_text("run recsql evaluate")
 
 
-def requests_like(superset, model_chart):
-    """The Model chart's request, and a slow query in the same session."""
-    headers = model_chart.all_headers()
+def check_drawn(page, predictor, clusters, titles):
+    open_tab(page, "Lists")
+    expect(column(page, LIST, 2)).to_have_text(titles)
+    open_tab(page, "Quality")
+    expect(column(page, "Model", 2)).to_have_text([predictor])
+    expect(column(page, "Clusters", 1)).to_have_text([str(number) for number in range(clusters)])
+
+
+def requests_like(superset, page):
+    """The Model chart's request, and a maker of SQL Lab's requests in the same session."""
+    open_dashboard(page, superset)
+    with page.expect_request(lambda request: "published_at" in (request.post_data or "")) as asked:
+        open_tab(page, "Quality")
+        chart(page, "Model").scroll_into_view_if_needed()
+    headers = asked.value.all_headers()
     del headers["accept-encoding"], headers["content-length"]
-    query = json.dumps({"database_id": 1, "sql": SLOW_QUERY}).encode()
-    return (
-        Request(model_chart.url, model_chart.post_data_buffer, headers),
-        Request(f"{superset.url}/api/v1/sqllab/execute/", query, headers),
-    )
+
+    def in_sql_lab(sql):
+        query = json.dumps({"database_id": 1, "sql": sql, "queryLimit": SQL_LAB_LIMIT}).encode()
+        return Request(f"{superset.url}/api/v1/sqllab/execute/", query, headers)
+
+    return Request(asked.value.url, asked.value.post_data_buffer, headers), in_sql_lab
 
 
 def is_held(superset):
@@ -152,9 +222,9 @@ def predictor(superset, request):
     return row["predictor"]
 
 
-def read(superset, request, published):
+def read(superset, request, done):
     """The predictors that the answers name until the publish has ended, and just after."""
     during = set()
-    while not published.is_set():
+    while not done.is_set():
         during.add(predictor(superset, request))
     return during, {predictor(superset, request) for _ in range(3)}

@@ -1,3 +1,4 @@
+import shutil
 import socket
 import subprocess
 import sys
@@ -5,6 +6,9 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+
+import recsql
+from tests.shopfile import shop_fixture  # noqa: F401
 
 SCRIPTS = Path(__file__).parents[2] / "docs" / "superset"
 
@@ -14,19 +18,33 @@ def run(script, *arguments, cwd):
     return subprocess.run(command, capture_output=True, text=True, cwd=cwd, timeout=60)
 
 
+@pytest.fixture(scope="module")
+def folder(shop, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("files")
+    shutil.copyfile(shop, folder / "working.duckdb")
+    (folder / "text.duckdb").write_text("user,item")
+    shutil.copyfile(recsql.publish(shop, folder / "a.duckdb"), folder / "a?.duckdb")
+    return folder
+
+
 @pytest.mark.parametrize(
-    ("snapshot", "message"),
-    [("missing.duckdb", "recsql publish"), ("a?.duckdb", "rename it"), ("a.duckdb", "--port")],
+    ("arguments", "message"),
+    [
+        ("missing.duckdb", "recsql publish"),
+        ("working.duckdb", "recsql publish"),
+        ("text.duckdb", "recsql publish"),
+        ("a?.duckdb", "rename it"),
+        ("a.duckdb --port {taken}", "--port"),
+        ("a.duckdb --port 0 --python ./none", "--python"),
+    ],
 )
-def test_a_start_that_cannot_work_is_refused_before_any_install(tmp_path, snapshot, message):
-    for name in ("a?.duckdb", "a.duckdb"):
-        (tmp_path / name).touch()
+def test_a_start_that_cannot_work_is_refused_before_any_install(folder, arguments, message):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        port = str(taken.getsockname()[1])
-        done = run("start.py", snapshot, "--home", "home", "--port", port, cwd=tmp_path)
+        arguments = arguments.format(taken=taken.getsockname()[1]).split()
+        done = run("start.py", *arguments, "--home", "home", cwd=folder)
     assert done.returncode == 1
     assert message in done.stderr and done.stderr.count("\n") == 1
-    assert not (tmp_path / "home").exists()
+    assert not (folder / "home").exists()
 
 
 def test_the_bundle_names_the_snapshot_and_never_replaces_it(tmp_path):

@@ -6,9 +6,9 @@ viz_type: table
 params:
   viz_type: table
   query_mode: raw
-  all_columns: [user_id, rank, item, predicted_rating, score, reason]
-  order_by_cols: ['["user_id", true]', '["rank", true]']
-  row_limit: 1000
+  all_columns: [rank, item, reason, predicted_rating, score, user_id, model]
+  order_by_cols: ['["model", true]', '["user_id", true]', '["rank", true]']
+  row_limit: 200
   allow_render_html: false
   show_cell_bars: false
   column_config:

@@ -7,10 +7,12 @@ params:
   viz_type: echarts_timeseries_line
   x_axis: recall
   metrics: [precision]
-  groupby: [gate]
+  groupby: [model, gate]
   row_limit: 1000
   show_legend: true
   rich_tooltip: true
+  showTooltipTotal: false
+  showTooltipPercentage: false
   truncateYAxis: true
   truncateXAxis: true
   x_axis_title: recall

@@ -6,9 +6,11 @@ version: 1.0.0
 cache_timeout: -1
 sql: |
   SELECT
-    model, predictor, ratings, users, items, clusters, alpha, beta, gamma,
+    model, coalesce(predictor, 'none') AS predictor, ratings, users, items, clusters,
+    alpha, beta, gamma,
     strftime(fitted_at, '%Y-%m-%d %H:%M:%S') AS fitted_at,
-    strftime(published_at, '%Y-%m-%d %H:%M:%S') AS published_at
+    strftime(published_at, '%Y-%m-%d %H:%M:%S') AS published_at,
+    row_number() OVER (ORDER BY model = 'default' DESC, model ASC) AS place
   FROM recsql.models CROSS JOIN recsql.snapshot
 columns:
 - {column_name: model, type: VARCHAR}
@@ -22,3 +24,6 @@ columns:
 - {column_name: gamma, type: DOUBLE}
 - {column_name: fitted_at, type: VARCHAR, verbose_name: fitted (UTC)}
 - {column_name: published_at, type: VARCHAR, verbose_name: published (UTC)}
+- {column_name: place, type: BIGINT}
+metrics:
+- {metric_name: place, expression: min(place)}
