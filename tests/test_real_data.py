@@ -1,4 +1,4 @@
-"""The whole product on public data. A bound is about 1% short of the figure that recsql reaches."""
+"""The whole product on public data. A bound is a little short of the figure that recsql reaches."""
 
 import json
 import subprocess
@@ -9,7 +9,10 @@ import pytest
 
 import recsql
 from tests.benchmarks import inputs
+from tests.benchmarks.gate import on_next_tenth
 from tests.benchmarks.measuring import ndcg, rmse, shell
+from tests.benchmarks.next import measures_of
+from tests.benchmarks.tasks import TASKS
 from tests.realdata import dataset
 from tests.stockcli import VERSIONS, run_sql
 
@@ -40,13 +43,13 @@ def test_python_the_shell_and_sql_give_one_list(name, user, tmp_path):
 @pytest.mark.parametrize(
     ("name", "most_rmse", "least_ndcg"),
     [
-        ("ml-100k", 0.910, 0.328),
-        ("ml-1m", 0.824, 0.380),
-        ("filmtrust", 0.813, 0.453),
-        ("movietweetings-100k", 1.531, 0.127),
+        ("ml-100k", 0.871, 0.394),
+        ("ml-1m", 0.820, 0.399),
+        ("filmtrust", 0.793, 0.510),
+        ("movietweetings-100k", 1.494, 0.163),
     ],
 )
-def test_the_default_model_beats_the_peers(name, most_rmse, least_ndcg):
+def test_the_default_model_on_shuffled_ratings(name, most_rmse, least_ndcg):
     split = inputs.real(name)
     con, error = fitted(split)
     assert error < most_rmse
@@ -54,10 +57,22 @@ def test_the_default_model_beats_the_peers(name, most_rmse, least_ndcg):
 
 
 @pytest.mark.parametrize(
-    ("tested", "most"), [("u1", 0.878), ("new users", 1.039), ("new items", 1.025)]
+    ("tested", "most"), [("u1", 0.877), ("new users", 1.039), ("new items", 1.013)]
 )
 def test_the_default_model_on_other_splits(tested, most):
     assert fitted(inputs.real("ml-100k", tested))[1] <= most
+
+
+@pytest.mark.parametrize(
+    ("task", "least_ndcg"), [("ml-100k, new", 0.27), ("movietweetings-100k, new", 0.122)]
+)
+def test_the_default_model_on_later_ratings(task, least_ndcg):
+    assert measures_of(TASKS[task][0]())["nDCG"] > least_ndcg
+
+
+def test_a_floor_on_precision_holds_on_later_ratings():
+    found = on_next_tenth("ml-100k", 0.8, floor=0.7)
+    assert found["precision"] >= 0.7 and found["recall"] > 0.45
 
 
 def test_cmf_beats_libmf_and_coupling_helps_new_items():
