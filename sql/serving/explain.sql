@@ -22,16 +22,16 @@ _gains AS (
     SELECT
         _s._signal,
         CASE
-            WHEN _r.is_new OR _m.hidden IS NULL
+            WHEN _r.is_new OR NOT _m.has_network
                 THEN CASE WHEN _s._last <= 16 THEN list_sum(_r.features[_s._first:_s._last]) END
-            ELSE recsql._logit(_r.features, _m.hidden, _m.output) - recsql._logit(
+            ELSE recsql._logit(_r.features, _n._hidden, _n._output) - recsql._logit(
                 list_transform(
                     _r.features, lambda _x, _k: CASE WHEN _k BETWEEN _s._first AND _s._last THEN 0 ELSE _x END
                 ),
-                _m.hidden, _m.output
+                _n._hidden, _n._output
             )
         END AS _gain
-    FROM _relevance AS _r, _request AS _m, (
+    FROM _relevance AS _r, _request AS _m, _network AS _n, (
         VALUES
         ('same people', 1, 3), ('comes next', 4, 6), ('comes before', 7, 9), ('same order', 10, 12),
         ('alike', 13, 15), ('liked by the same people', 16, 16), ('own history', 17, 25),

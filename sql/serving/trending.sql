@@ -25,7 +25,7 @@ SELECT NULL, NULL, NULL, NULL, NULL
 FROM _request AS _m, _asked AS _a
 WHERE CASE
     WHEN _a._order NOT IN ('score', 'growth') THEN error('order_by must be score or growth')
-    WHEN _m.hidden IS NULL
+    WHEN NOT _m.has_network
         THEN error('trending needs a newer fit: fit the model "' || _m.model || '" again')
     WHEN _a._order = 'growth' AND _m.clock IS DISTINCT FROM 'time'
         THEN error('growth needs dates, and the events of this model have none')

@@ -62,7 +62,7 @@ UNION ALL
 SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL
 FROM _request AS _m
 WHERE CASE
-    WHEN _m.hidden IS NULL
+    WHEN NOT _m.has_network
         THEN error('buy_again needs a newer fit: fit the model "' || _m.model || '" again')
     ELSE false
 END

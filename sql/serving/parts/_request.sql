@@ -10,8 +10,10 @@ SELECT
     -- Every column here is planned once for each use of the request.
     _m.* EXCLUDE (
         clustering, clusters, options, fitted_at, ratings, fingerprint, low, candidates, stored,
-        fitted_alpha, fitted_beta, fitted_gamma, include_rated, catalogue_digest, page
+        fitted_alpha, fitted_beta, fitted_gamma, include_rated, catalogue_digest, page, hidden, output
     ),
+    -- The network stays out: a window would copy it into each of its rows.
+    _m.hidden IS NOT NULL AS has_network,
     CASE
         WHEN _a._order_by = 'rating' THEN 1000000000000
         ELSE least(greatest(_m.candidates, _a._n), 1000000000000)

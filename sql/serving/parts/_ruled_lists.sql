@@ -23,7 +23,7 @@ _offered AS (
             PARTITION BY _i.is_new, _i.label
             ORDER BY _i.popularity DESC NULLS LAST, _i.item_no ASC NULLS LAST
         ) AS place_in_kind
-    FROM (SELECT new_items::BIGINT AS _places) AS _k, _ruled AS _i, _request AS _m
+    FROM (SELECT new_items::BIGINT AS _places) AS _k, _ruled AS _i, (SELECT _r.pool FROM _request AS _r) AS _m
     WINDOW _by_popularity AS (ORDER BY _i.popularity DESC NULLS LAST, _i.item_no ASC NULLS LAST)
 ),
 

@@ -17,7 +17,7 @@ _aged AS (
         0::DOUBLE AS age,
 .end
         CASE _e.kind WHEN 1 THEN _e.events ELSE 0 END::DOUBLE AS goals
-    FROM _moments AS _e, _request AS _m
+    FROM _moments AS _e, (SELECT _r.liked_from, _r.clock, _r.now, _r.horizon FROM _request AS _r) AS _m
     WINDOW _latest_first AS (PARTITION BY _e.asker ORDER BY _e.step DESC NULLS FIRST)
 ),
 

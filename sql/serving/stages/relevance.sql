@@ -6,6 +6,11 @@ _item_traits AS (
     WHERE _model = model::VARCHAR
 ),
 
+_network AS (
+    FROM (SELECT model_info.model AS _model, hidden AS _hidden, output AS _output FROM recsql.model_info)
+    WHERE _model = model::VARCHAR
+),
+
 _relevance AS (
     SELECT
         _c.asker,
@@ -16,8 +21,8 @@ _relevance AS (
         _c.features,
         _m.shortlist_length,
         CASE
-            WHEN _c.is_new OR _m.hidden IS NULL OR _m.by_rating THEN _c.reach
-            ELSE exp(least(greatest(recsql._logit(_c.features, _m.hidden, _m.output), -60), 60))::FLOAT
+            WHEN _c.is_new OR NOT _m.has_network OR _m.by_rating THEN _c.reach
+            ELSE exp(least(greatest(recsql._logit(_c.features, _n._hidden, _n._output), -60), 60))::FLOAT
         END AS relevance
     FROM (
         SELECT
@@ -66,5 +71,5 @@ _relevance AS (
 .if own
         LEFT JOIN _history AS _h ON _c.asker = _h.asker AND _c.item_no = _h.item_no
 .end
-    ) AS _c, _request AS _m
+    ) AS _c, _request AS _m, _network AS _n
 ),
