@@ -115,12 +115,11 @@ def test_clearing_the_filters_shows_no_error(page, superset):
     choose(page, "user", "42")
     expect(column(page, LIST, 6).first).to_have_text("42")
     page.get_by_role("button", name="Clear all").click()
-    page.get_by_role("button", name="Apply").click()
     expect(column(page, LIST, 6).first).to_have_text("1")
-    expect(page.get_by_text(re.compile("error|required", re.I))).to_have_count(0)
+    expect(page.get_by_text(re.compile("error|required|unable", re.I))).to_have_count(0)
     open_tab(page, "Quality")
     expect(chart(page, "Precision against recall").locator("canvas")).to_be_visible()
-    expect(page.get_by_text(re.compile("error|required", re.I))).to_have_count(0)
+    expect(page.get_by_text(re.compile("error|required|unable", re.I))).to_have_count(0)
 
 
 def test_a_phone_shows_a_chosen_users_items_without_scrolling_sideways(page, superset):
@@ -146,7 +145,8 @@ def test_every_example_of_help_that_only_reads_runs_in_sql_lab(page, superset):
             try:
                 with superset.fetch(ask(example), timeout=PATIENCE_MS / 1000) as response:
                     rows = json.load(response)["data"]
-                if len(rows) != min(len(expected), SQL_LAB_LIMIT):
+                # SQL Lab puts its own limit in place of a query's.
+                if len(rows) < min(len(expected), SQL_LAB_LIMIT):
                     failures[example] = f"{len(rows)} rows of {len(expected)}"
             except HTTPError as error:
                 failures[example] = error.read()[:300]
@@ -197,17 +197,20 @@ def check_drawn(page, predictor, clusters, titles):
 def requests_like(superset, page):
     """The Model chart's request, and a maker of SQL Lab's requests in the same session."""
     open_dashboard(page, superset)
-    with page.expect_request(lambda request: "published_at" in (request.post_data or "")) as asked:
+    expect(column(page, "Status", 2)).to_have_text(["default"])
+    expect(column(page, LIST, 2)).to_have_count(20)  # the filters have been applied
+    with page.expect_response(lambda r: "published_at" in (r.request.post_data or "")) as answer:
         open_tab(page, "Quality")
         chart(page, "Model").scroll_into_view_if_needed()
-    headers = asked.value.all_headers()
+    asked = answer.value.request
+    headers = asked.all_headers()
     del headers["accept-encoding"], headers["content-length"]
 
     def in_sql_lab(sql):
         query = json.dumps({"database_id": 1, "sql": sql, "queryLimit": SQL_LAB_LIMIT}).encode()
         return Request(f"{superset.url}/api/v1/sqllab/execute/", query, headers)
 
-    return Request(asked.value.url, asked.value.post_data_buffer, headers), in_sql_lab
+    return Request(asked.url, asked.post_data_buffer, headers), in_sql_lab
 
 
 def is_held(superset):

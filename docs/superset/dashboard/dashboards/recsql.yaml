@@ -103,7 +103,8 @@ metadata:
   cross_filters_enabled: false
   filter_bar_orientation: HORIZONTAL
   # No filter has a parent: one that has goes back to its first choice unless the chosen value is
-  # among the first 1,000.
+  # among the first 1,000. requiredFirst applies the first choice on opening. It is 1, since with
+  # true Superset also replaces the page with an error on Clear All.
   native_filter_configuration:
   - id: NATIVE_FILTER-model
     name: Model
@@ -115,7 +116,7 @@ metadata:
     controlValues: {multiSelect: false, defaultToFirstItem: true, enableEmptyFilter: false,
       searchAllOptions: true, sortAscending: true, sortMetric: place}
     sortMetric: place
-    requiredFirst: true
+    requiredFirst: 1
     cascadeParentIds: []
     defaultDataMask: {extraFormData: {}, filterState: {}}
     scope: {rootPath: [ROOT_ID], excluded: []}
@@ -129,7 +130,7 @@ metadata:
     controlValues: {multiSelect: false, defaultToFirstItem: true, enableEmptyFilter: false,
       searchAllOptions: true, sortAscending: true, sortMetric: place}
     sortMetric: place
-    requiredFirst: true
+    requiredFirst: 1
     cascadeParentIds: []
     defaultDataMask: {extraFormData: {}, filterState: {}}
     scope: {rootPath: [TAB-lists], excluded: []}
@@ -143,7 +144,7 @@ metadata:
     controlValues: {multiSelect: false, defaultToFirstItem: true, enableEmptyFilter: false,
       searchAllOptions: true, sortAscending: true, sortMetric: place}
     sortMetric: place
-    requiredFirst: true
+    requiredFirst: 1
     cascadeParentIds: []
     defaultDataMask: {extraFormData: {}, filterState: {}}
     scope: {rootPath: [TAB-product], excluded: []}
