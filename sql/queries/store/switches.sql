@@ -12,9 +12,9 @@ WITH models AS (
 SELECT
     s.has_ratings OR m.rated IS TRUE AS rated,
     s.clock IS NOT NULL OR m.ordered IS TRUE AS ordered,
-    coalesce(m.repeats, NOT s.has_ratings) AS repeats,
+    coalesce(m.repeats, s.has_orders OR NOT s.has_ratings) AS repeats,
     len(s.goal || s.negative) > 0 AS kinds,
-    coalesce(m.repeats, NOT s.has_ratings) OR kinds AS own,
+    coalesce(m.repeats, s.has_orders OR NOT s.has_ratings) OR kinds AS own,
     m.votes IS TRUE AS votes,
     m.pages IS TRUE AS pages,
     s.catalogue
