@@ -76,9 +76,9 @@ def gather(
                 offered += 1
                 if slot_of[item] == 0:
                     floor = offer(heap, pack(popularity[item], item))
-        for slot in range(1, slots):
-            item = found[slot]
-            reach = _reach(sums[slot], popularity[item], gain[item])
+        for place in range(1, slots):
+            item = found[place]
+            reach = _reach(sums[place], popularity[item], gain[item])
             if reach >= floor and gain[item] and (entry_of[item] < 0 or not goal[entry_of[item]]):
                 floor = offer(heap, pack(reach, item))
 
@@ -95,14 +95,14 @@ def gather(
             if entry_of[item] >= 0 and goal[entry_of[item]] and not with_own:
                 continue
             taken[item], chosen[rows], entries[rows] = number, item, entry_of[item]
-            for column in range(width):
-                features[rows, column] = sums[slot_of[item], column]
+            for lane in range(width):
+                features[rows, lane] = sums[slot_of[item], lane]
             reaches[rows] = _reach(features[rows], popularity[item], gain[item])
             rows += 1
         offsets[number + 1] = rows
 
-        for slot in range(1, slots):
-            slot_of[found[slot]] = 0
+        for place in range(1, slots):
+            slot_of[found[place]] = 0
         sums[:slots] = 0
         for entry in range(indptr[number], indptr[number + 1]):
             entry_of[own[entry]] = -1

@@ -100,7 +100,7 @@ def measure(ratings: Path, plan: Plan) -> Results:
     runs = list(product(range(plan.folds), VARIANTS))
     with duckdb.connect() as source:
         load(source, ratings)
-        predictors_of = lru_cache(maxsize=1)(lambda fold, table: {})
+        predictors_of: Any = lru_cache(maxsize=1)(lambda fold, table: {})
         for fold, variant in steps(runs, "fits"):
             cold_start = variant.table == "VI"
             split = {"fold": fold, "folds": FOLDS, "seed": plan.seed, "cold_start": cold_start}
