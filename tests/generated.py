@@ -5,6 +5,7 @@ import numpy as np
 import polars as pl
 
 import recsql
+from recsql.serving.calls import to_frame
 from recsql.store.database import reading
 
 BASE = [
@@ -30,7 +31,7 @@ def taste_groups(users=300, items=80, groups=4, density=0.25, taste=0.9, noise=0
 def live(db, user, model="default"):
     """One user's list through SQL, which never answers from the stored lists."""
     with reading(db) as con:
-        return con.sql("FROM recsql.recommend(?, model := ?)", params=[user, model]).pl()
+        return to_frame(con.sql("FROM recsql.recommend(?, model := ?)", params=[user, model]))
 
 
 def fitted(ratings, users=None, items=None, **options):
