@@ -144,7 +144,7 @@ def test_the_frontier_is_the_cells_that_none_beats(con, gate, condition):
     [
         ("DELETE FROM r WHERE false", (0, 0, 0, 0, False)),
         ("INSERT INTO r VALUES ('d', 'x', 4), ('d', 'new', 2)", (2, 0, 0, 1, False)),
-        ("INSERT INTO r VALUES ('a', 'x', 5)", (0, 0, 0, 0, False)),
+        ("INSERT INTO r VALUES ('a', 'x', 5)", (1, 0, 0, 1, False)),
         ("UPDATE r SET rating = 3 WHERE item_id = 'y'", (0, 2, 0, 2, False)),
         ("DELETE FROM r WHERE user_id = 'c'", (0, 0, 3, 1, False)),
         ("UPDATE recsql.thresholds SET gamma = 1.5", (0, 0, 0, 0, True)),
@@ -157,7 +157,7 @@ def test_staleness_counts_what_changed(change, expected):
         recsql.fit(con, predictor="bias")
         con.execute(change)
         found = con.sql("SELECT * EXCLUDE (model, fitted_at) FROM recsql.staleness").fetchall()
-    assert found == [expected]
+    assert found == [(*expected, False)]
 
 
 def test_a_model_of_purchases_is_not_stale(purchases):

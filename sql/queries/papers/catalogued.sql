@@ -9,3 +9,5 @@ SELECT id, (row_number() OVER (ORDER BY id ASC) - 1)::INTEGER AS number
 FROM (
     SELECT DISTINCT user_id FROM recsql.rating_rows WHERE item_id IN (SELECT id FROM _recsql_items)
 ) AS kept (id);
+
+CREATE TEMP TABLE _recsql_guests (id VARCHAR, number INTEGER);

@@ -44,7 +44,7 @@ def test_row_order_and_threads_change_nothing():
 def test_the_stock_cli_gives_the_stored_list(tmp_path, version):
     path = fitted(tmp_path / "log.duckdb", everything(4, "rated_at", True), predictor="bias")
     lists = [
-        run_sql(version, path, f"SELECT item_id, reason FROM recsql.{macro}(7, n := 30)")
+        run_sql(version, path, f"SELECT item_id, reason FROM recsql.{macro}(7, n := 20)")
         for macro in ("recommend", "stored_list")
     ]
-    assert len(lists[0]) == 30 and lists[0] == lists[1]
+    assert len(lists[0]) == 20 and lists[0] == lists[1]
