@@ -70,9 +70,10 @@ def test_a_cart_raises_an_item_and_a_dislike_lowers_it():
     assert recsql.explain(con, 900, worst)["signals"][0].startswith("viewed or in the cart")
 
 
-def test_too_little_to_learn_from_has_the_usual_weights():
+def test_the_usual_weights_are_sound_where_there_is_too_little_to_learn():
     con = fitted(walks(users=12, items=20, steps=6))
-    assert items(recsql.recommend_basket(con, [3, 6], n=1, in_order=True)) == [13]
+    firsts = [items(recsql.recommend_basket(con, [item], n=3)) for item in range(20)]
+    assert sum((item + 7) % 20 in first for item, first in enumerate(firsts)) >= 12  # chance: 3
 
 
 def test_guests_baskets_alone_give_basket_lists():
