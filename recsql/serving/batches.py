@@ -36,7 +36,8 @@ def pages(
             yield rows
 
     stale = None
-    may_be_stored = macro == "recommend_many" and not arguments and n <= sizes["stored"]
+    is_usual = arguments in ({}, {"include_rated": sizes["include_rated"]})
+    may_be_stored = macro == "recommend_many" and is_usual and n <= sizes["stored"]
     if may_be_stored and len(users) * CHECKS_PER_LIST > sizes["users"]:
         stale = _stale_users(con, model)
     size = batch if stale is None else max(batch, STORED_ROWS_PER_QUERY // length)

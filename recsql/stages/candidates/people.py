@@ -14,6 +14,8 @@ from recsql.stages.candidates.overlaps import Overlaps, positions
 HEAD_LINKS = 200
 SAMPLED_WEIGHTS = 500_000
 TASTE_SHARE = 0.25
+# Where users rate this share of all items, the gaps follow how ratings were collected, not taste.
+SATURATED_SHARE, FEWEST_SATURATED_USERS = 1 / 3, 100
 
 
 def people_links(overlaps: Overlaps, lengths: Longs) -> Channel:
@@ -43,7 +45,12 @@ def people_links(overlaps: Overlaps, lengths: Longs) -> Channel:
         both = np.concatenate([head_weights.take(cells), tail])
         indptr, linked, weight = group_rows(sources, targets, both, n_items)
         weights.append(weight)
-    return Channel(indptr, linked, weights[0], weights[1] if len(weights) > 1 else weights[0][:0])
+    if len(weights) == 1:
+        return Channel(indptr, linked, weights[0], weights[0][:0])
+    share = picks / users / np.count_nonzero(overlaps.own[0])
+    if share > SATURATED_SHARE and users >= FEWEST_SATURATED_USERS:
+        weights[0][:] = 0
+    return Channel(indptr, linked, *weights)
 
 
 def _head_weights(overlap: Floats, penalty: float, rank: int) -> Floats:

@@ -58,7 +58,10 @@ def _link_factors(sources: Sources, log: Log, known: Flags, seed: int) -> dict[s
     factors = dict.fromkeys(CHANNELS, 1.0)
     for _ in range(2):
         found = Describer.of(sources.scaled(factors), log, known).candidates(histories, False)
-        for name, column in zip(CHANNELS, found.sums.T[::WEIGHTINGS], strict=False):
+        picked, *others, liked = found.sums.T[::WEIGHTINGS]
+        for name, column in zip(
+            CHANNELS, [picked if picked.any() else liked, *others], strict=True
+        ):
             if np.any(column > 0):
                 factors[name] /= float(np.median(column[column > 0]))
     return factors

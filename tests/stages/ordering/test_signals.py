@@ -6,7 +6,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import recsql
-from tests.generated import fitted, live
+from tests.generated import fitted, live, taste_groups
 from tests.logs import funnel, on_days, walks
 
 
@@ -81,3 +81,10 @@ def test_guests_baskets_alone_give_basket_lists():
     con = fitted(orders)
     assert set(items(recsql.recommend_basket(con, [50], n=2))) == {43, 57}
     assert recsql.recommend(con).is_empty()
+
+
+def test_a_pattern_in_the_gaps_of_nearly_full_ratings_is_not_taken_for_taste():
+    ratings = taste_groups(users=600, items=40, density=0.9)
+    is_gap = pl.row_index() % 5 == 0
+    lists = recsql.recommend(fitted(ratings.filter(~is_gap), predictor="bias"), n=3)
+    assert len(lists.join(ratings.filter(is_gap), on=["user_id", "item_id"])) > 0.55 * len(lists)
