@@ -46,7 +46,9 @@ def generated_database(size, kind):
 
 
 def _generate(path, n_events, kind):
-    yield seconds(partial(recsql.load, path, **write_shop("shop", n_events, kind == "stars")))
+    yield seconds(
+        partial(recsql.load, path, guest="none", **write_shop("shop", n_events, kind == "stars"))
+    )
 
 
 def stages(size, kind):

@@ -1,7 +1,6 @@
 """Time beside a peer or the release, doing the same work on the same rows in the same run."""
 
 import os
-import statistics
 from contextlib import contextmanager
 
 import duckdb
@@ -9,7 +8,10 @@ import polars as pl
 
 import recsql
 from recsql.fitting.reading import numbering, read_training
+from recsql.fitting.rounds import train_predictor
+from recsql.fitting.settings import Settings
 from recsql.sparse.neighbours import pearson_neighbours
+from recsql.stages.holding_out import held_out_share
 from recsql.store.database import scalar
 from tests.benchmarks import inputs
 from tests.benchmarks.measuring import loaded, median_seconds, rmse, seconds, shell, warm_up
@@ -141,17 +143,24 @@ def beside_myfm():
     yield row(FITTING, "whole default fit", ours, "myFM, predictor alone", theirs.seconds, note)
 
 
+def table_to_factors(con, settings):
+    """Both rounds of the predictor, without the reading of events for the ranker."""
+    with numbering(con):
+        data = read_training(con, None, 0)
+        first = train_predictor(data.hold_out(held_out_share(data.n_ratings)), settings, None)
+        train_predictor(data, settings, first)
+
+
 def beside_libmf():
     warm_up(["cmf"])
     split = inputs.real("ml-1m")
     con, theirs = loaded(split), peer("ratings.libmf", split, goal=SGD_GOAL)
     for coupling in ("none", "coupled"):
-        times = []
-        for _ in range(3):
-            recsql.fit(con, predictor="cmf", coupling=coupling)
-            times.append(scalar(con, _STAGE, ["predictor"]))
+        settings = Settings.parse({"predictor": "cmf", "coupling": coupling})
+        ours = median_seconds(lambda _, settings=settings: table_to_factors(con, settings), 5)
+        recsql.fit(con, predictor="cmf", coupling=coupling)
         work, name = f"`cmf`, coupling {coupling}, table to factors", f"LIBMF, {theirs.settings}"
-        ours, note = statistics.median(times), errors(con, split, theirs)
+        note = errors(con, split, theirs)
         yield row(FITTING, work, ours, name, theirs.seconds, note)
 
 

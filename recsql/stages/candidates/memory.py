@@ -13,7 +13,7 @@ PER_EVENT = 50
 PER_HEAD_PAIR = 26
 PER_SIMILAR_PAIR = 50
 PER_LINK = 24
-PER_LESSON = 25_000
+PER_LESSON = 75_000
 PER_CANDIDATE = 15
 
 
@@ -23,7 +23,7 @@ def memory(sizes: Sizes, candidates: int) -> Footprint:
     links += PER_LINK * 3 * int(np.minimum(counts * 5, min(LINKS, len(counts))).sum())
     steps = (
         PER_HEAD_PAIR * len(most_rated(counts)) ** 2,
-        PER_LESSON * min(MOST_LESSONS, sizes.ratings // 10),
+        PER_LESSON * min(MOST_LESSONS, max(sizes.ratings // 150, sizes.raters // 4)),
         PER_CANDIDATE * sizes.raters * min(candidates, sizes.items),
         alike_memory(sizes.items, sizes.items - len(counts)),
     )
