@@ -9,16 +9,7 @@ CREATE OR REPLACE MACRO recsql.rerank(
 WITH
 _request AS (FROM recsql._request(model, '@file_stamp')),
 
-_rows AS MATERIALIZED (
-    SELECT
-        _p AS pair,
-        recsql._user_key(_p.user_id) AS user_id,
-        recsql._item_key(_p.item_id) AS item_id,
-        row_number() OVER () AS place
-    FROM query_table(pairs) AS _p
-),
-
-_askers AS (FROM recsql._askers('_rows')),
+.read sql/serving/stages/given_pairs.sql
 .read sql/serving/stages/moments.sql
 .read sql/serving/stages/history.sql
 _allowed AS (FROM recsql._allowed(model, allow, deny, among)),
@@ -34,7 +25,7 @@ _filters AS (
 -- With no filter every row stays, even one whose item has left the catalogue.
 _numbered AS (
     SELECT _r.*, _a.asker, _i.item_no, _i.label
-    FROM _rows AS _r
+    FROM _given AS _r
     JOIN _askers AS _a ON _r.user_id IS NOT DISTINCT FROM _a.user_id
     LEFT JOIN _items AS _i ON _r.item_id = _i.item_id
     LEFT JOIN _excluded AS _x ON _a.asker = _x.asker AND _r.item_id = _x.item_id

@@ -2,16 +2,7 @@
 -- Columns: pair (the row as a struct), user_id, item_id, and those of stages/verdicts.sql.
 CREATE OR REPLACE MACRO recsql._scored(model, pairs) AS TABLE
 WITH
-_scored_rows AS MATERIALIZED (
-    SELECT
-        _p AS pair,
-        recsql._user_key(_p.user_id) AS user_id,
-        recsql._item_key(_p.item_id) AS item_id,
-        row_number() OVER () AS place
-    FROM query_table(pairs) AS _p
-),
-
-_askers AS (FROM recsql._askers('_scored_rows')),
+.read sql/serving/stages/given_pairs.sql
 .read sql/serving/stages/moments.sql
 
 _history AS (
@@ -26,7 +17,7 @@ _history AS (
 
 _scored_numbered AS (
     SELECT _r.*, _a.asker, coalesce(_i._no, -1) AS item_no
-    FROM _scored_rows AS _r
+    FROM _given AS _r
     JOIN _askers AS _a ON _r.user_id IS NOT DISTINCT FROM _a.user_id
     LEFT JOIN _item_numbers AS _i ON _r.item_id = _i._id
 ),
