@@ -9,8 +9,8 @@ from recsql.fitting.splitting import rule_of
 from recsql.fitting.stopwatch import Stopwatch
 from recsql.kernels.arrays import Flags, Shard
 from recsql.stages import holding_out
-from recsql.stages.candidates.alike import alike_links, most_alike, with_tastes
-from recsql.stages.candidates.channel import Channel
+from recsql.stages.candidates.alike import KNOWN_LINKS, alike_links, most_alike, with_tastes
+from recsql.stages.candidates.channel import MOST_LINKS, Channel, links_per_item
 from recsql.stages.candidates.items import describe_items
 from recsql.stages.candidates.similar import Similar, find_similar, tastes
 from recsql.stages.candidates.sources import Sources, learn_sources
@@ -52,7 +52,8 @@ def _likeness(con: Connection, data: Training, is_new: Flags) -> Shard | None:
     content = read_content(con, "_recsql_items")
     if content is None:
         return None
-    return most_alike(content, data.attributes("item"), is_new, data.seed)
+    links = KNOWN_LINKS * links_per_item(data.by_user.counts) // MOST_LINKS
+    return most_alike(content, data.attributes("item"), is_new, data.seed, links)
 
 
 def _held_out_order(data: Training, alike: Channel | None, watch: Stopwatch) -> Order | None:

@@ -19,7 +19,7 @@ from recsql.kernels.likeness import keep_most_alike, pair_dots
 from recsql.kernels.sparse import group_rows
 from recsql.runtime.threads import row_ranges, thread_map
 
-KNOWN_LINKS = 50
+KNOWN_LINKS = 50  # at most
 NEW_LINKS, FEWEST_NEW_LINKS = 100, 20
 NEW_DEPTH = 500  # links to new items reach as far as this many links to all items would
 OFFERS_PER_LINK = 1.2
@@ -40,7 +40,13 @@ def alike_links(likeness: Shard, is_new: Flags) -> Shard:
     return likeness._replace(values=weights)
 
 
-def most_alike(content: Content, attributes: Attributes | None, is_new: Flags, seed: int) -> Shard:
+def most_alike(
+    content: Content,
+    attributes: Attributes | None,
+    is_new: Flags,
+    seed: int,
+    known_links: int = KNOWN_LINKS,
+) -> Shard:
     """Each item's likeness to its best items that have events, then to its best `is_new` items."""
     random = np.random.default_rng(seed)
     order = like_beside_like(content.terms, random)
@@ -53,7 +59,7 @@ def most_alike(content: Content, attributes: Attributes | None, is_new: Flags, s
     new_links = int(np.clip(NEW_DEPTH * new.mean(), FEWEST_NEW_LINKS, NEW_LINKS))
     parts = [
         _best(terms, vectors, coupled, wanted, min(k, int(wanted.sum())), random)
-        for wanted, k in ((~new, KNOWN_LINKS), (new, new_links))
+        for wanted, k in ((~new, known_links), (new, new_links))
         if wanted.any()
     ]
     rows, columns, values = joined(parts)

@@ -7,6 +7,14 @@ import numpy as np
 from recsql.kernels.arrays import Floats, Ints, Longs, Shard
 
 CHANNELS = ("people", "next", "before", "together", "alike")
+LINKS_PER_LIST = 7000
+FEWEST_LINKS, MOST_LINKS = 50, 200
+
+
+def links_per_item(lengths: Longs) -> int:
+    """A list sums the links of a whole history, so the longer histories are, the fewer it needs."""
+    usual = max(lengths.sum(), 1) / max(np.count_nonzero(lengths), 1)
+    return int(np.clip(LINKS_PER_LIST / usual, FEWEST_LINKS, MOST_LINKS))
 
 
 class Channel(NamedTuple):

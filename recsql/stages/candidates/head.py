@@ -1,13 +1,61 @@
 """Weights between the head items, from their overlaps G. Row j, column i is the link j → i."""
 
+from itertools import pairwise
+from typing import NamedTuple
+
 import numpy as np
 
-from recsql.kernels.arrays import Floats
+from recsql.kernels.arrays import Floats, Ints
+from recsql.kernels.likeness import pair_dots
+from recsql.kernels.regression import refine
+from recsql.runtime.threads import thread_map
 from recsql.sparse.lowrank import SPARE_RANK, leading_vectors, orthonormal
 from recsql.stages.candidates.algebra import inverse, product
 
 # Popular items are held back a little more, as dropping ratings at random would do.
 POPULARITY_PENALTY = 0.4
+TASTE_SHARE = 0.25
+REFIT_PENALTY, REFIT_SWEEPS, REFITS_PER_TASK = 0.3, 8, 64
+
+
+class Head(NamedTuple):
+    """`weights` is the regression plus left · right, the tastes, with 0 on its diagonal."""
+
+    overlap: Floats
+    penalties: Floats
+    weights: Floats
+    left: Floats
+    right: Floats
+
+
+def learn(overlap: Floats, penalty: float, rank: int) -> Head:
+    weights = regression(overlap, penalty)
+    weights *= 1 - TASTE_SHARE
+    left, right = tastes(overlap, penalty, rank)
+    left *= TASTE_SHARE
+    weights += product(left, right)
+    np.fill_diagonal(weights, 0)
+    return Head(overlap, penalties(overlap.diagonal(), penalty), weights, left, right)
+
+
+def refitted(head: Head, sources: Ints, targets: Ints) -> Floats:
+    """Weights for these links alone that give histories about the same sums as all links do.
+
+    `targets` ascend. A target's weights solve M[S, S] · w = (M · weights)[S], where S is its
+    sources and M the overlaps with a share of the penalties. The right side needs no product of
+    the two tables, as the regression satisfies (G + penalties) · weights = G off the diagonal.
+    """
+    overlap, penalty, table, left, right = head
+    weights, right = table[sources, targets], np.ascontiguousarray(right.T)
+    own_taste = np.einsum("ij,ij->i", left, right)
+    wanted = pair_dots(product(overlap, left) + penalty[:, None] * left, sources, right, targets)
+    wanted += (1 - TASTE_SHARE - own_taste[targets]) * overlap[targets, sources]
+    wanted -= (1 - REFIT_PENALTY) * penalty[sources] * weights
+    indptr = np.searchsorted(targets, np.arange(len(table) + 1, dtype=np.int32))
+    ridge, links = REFIT_PENALTY * penalty, (sources, wanted, weights)
+    ends = pairwise([*range(0, len(table), REFITS_PER_TASK), len(table)])
+    thread_map(refine, [(overlap, ridge, indptr[a : b + 1], *links, REFIT_SWEEPS) for a, b in ends])
+    return weights
 
 
 def penalties(own: Floats, penalty: float) -> Floats:

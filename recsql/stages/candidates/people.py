@@ -6,14 +6,13 @@ from threadpoolctl import threadpool_limits
 
 from recsql.kernels.arrays import Flags, Floats, Longs
 from recsql.kernels.sparse import group_rows
+from recsql.runtime.threads import row_ranges
 from recsql.stages.candidates import head
-from recsql.stages.candidates.algebra import product
-from recsql.stages.candidates.channel import Channel
+from recsql.stages.candidates.channel import MOST_LINKS, Channel, links_per_item
 from recsql.stages.candidates.overlaps import Overlaps, positions
 
-HEAD_LINKS = 200
 SAMPLED_WEIGHTS = 500_000
-TASTE_SHARE = 0.25
+SIMILAR_SHARE = 0.3
 # Where users rate this share of all items, the gaps follow how ratings were collected, not taste.
 SATURATED_SHARE, FEWEST_SATURATED_USERS = 1 / 3, 100
 
@@ -27,22 +26,30 @@ def people_links(overlaps: Overlaps, lengths: Longs) -> Channel:
     position = positions(overlaps.head, n_items)
     rows, columns = position[pairs.sources], position[pairs.targets]
     inside = (rows >= 0) & (columns >= 0)
+    links = links_per_item(lengths)
+    is_cut = links < min(MOST_LINKS, len(overlaps.head))
 
     with threadpool_limits(1):  # `algebra` spreads the work itself
-        dense = [_head_weights(overlap, penalty, rank) for overlap in overlaps.dense]
-    kept = _strongest(dense)
-    # Weights from a rarely picked item are all small, but it needs some to give a personal list.
-    kept[rows[inside], columns[inside]] = True
-    cells = np.flatnonzero(kept)
-    rows, columns = np.divmod(cells, len(kept))
+        heads = [head.learn(overlap, penalty, rank) for overlap in overlaps.dense]
+        kept = _strongest([each.weights for each in heads], links)
+        # Weights from a rarely picked item are all small, but it needs some for a personal list.
+        place = np.arange(len(rows)) - np.searchsorted(pairs.sources, pairs.sources)
+        similar = inside & (place < SIMILAR_SHARE * links) if is_cut else inside
+        kept[rows[similar], columns[similar]] = True
+        rows, columns = np.divmod(np.flatnonzero(kept).astype(np.int32), len(kept))
+        by_target = np.argsort(columns.astype(np.uint16), kind="stable")
+        rows, columns = rows[by_target], columns[by_target]
+        inner = [
+            head.refitted(each, rows, columns) if is_cut else each.weights[rows, columns]
+            for each in heads
+        ]
 
     outside = np.flatnonzero(~inside)
     sources = np.concatenate([overlaps.head[rows], pairs.sources[outside]])
     targets = np.concatenate([overlaps.head[columns], pairs.targets[outside]])
     weights = []
-    for signal, head_weights in enumerate(dense):
-        tail = _tail_weights(overlaps, signal, penalty)[outside]
-        both = np.concatenate([head_weights.take(cells), tail])
+    for signal, head_weights in enumerate(inner):
+        both = np.concatenate([head_weights, _tail_weights(overlaps, signal, penalty)[outside]])
         indptr, linked, weight = group_rows(sources, targets, both, n_items)
         weights.append(weight)
     if len(weights) == 1:
@@ -53,24 +60,16 @@ def people_links(overlaps: Overlaps, lengths: Longs) -> Channel:
     return Channel(indptr, linked, *weights)
 
 
-def _head_weights(overlap: Floats, penalty: float, rank: int) -> Floats:
-    weights = head.regression(overlap, penalty)
-    weights *= 1 - TASTE_SHARE
-    left, right = head.tastes(overlap, penalty, rank)
-    weights += product(TASTE_SHARE * left, right)
-    np.fill_diagonal(weights, 0)
-    return weights
+def _strongest(dense: list[Floats], links: int) -> Flags:
+    """About that many weights a row. Popular items have larger weights, and so keep more."""
+    size = len(dense[0])
 
+    def strength(rows: slice) -> Floats:
+        return np.sum([np.abs(weights[rows]) for weights in dense], axis=0)
 
-def _strongest(dense: list[Floats]) -> Flags:
-    """About `HEAD_LINKS` weights a row. Popular items have larger weights, and so keep more."""
-    strength = np.abs(dense[0])
-    for weights in dense[1:]:
-        strength += np.abs(weights)
-    if len(strength) <= HEAD_LINKS:
-        return strength > 0
-    sample = strength[:: 1 + strength.size // SAMPLED_WEIGHTS]
-    return strength > np.quantile(sample, 1 - HEAD_LINKS / len(strength))
+    sample = strength(np.s_[:: 1 + size * size // SAMPLED_WEIGHTS])
+    least = np.quantile(sample, 1 - links / size) if size > links else 0
+    return np.concatenate([strength(slice(*rows)) > least for rows in row_ranges(size, 256)])
 
 
 def _tail_weights(overlaps: Overlaps, signal: int, penalty: float) -> Floats:
