@@ -2,9 +2,6 @@
 .read sql/install.sql
 .read sql/tables/sources.sql
 .read sql/tables/attributes.sql
-.read sql/tables/item_vectors.sql
-.read sql/tables/sales.sql
-.read sql/tables/model_erasures.sql
 .read sql/serving/install.sql
 .read sql/views/install.sql
 .read sql/macros/jobs/install.sql

@@ -30,7 +30,7 @@ def store_lists(
     users, items, relevance = joined(
         shortlists(data.log, describer, network, sizes, options.include_rated)
     )
-    is_new = (describer.items.events == 0)[items]
+    is_new = describer.is_new[items]
     pairs = pa.table({"asker": users, "item_no": items, "relevance": relevance, "is_new": is_new})
     starts = np.unique(np.searchsorted(users, users[::PAIRS_PER_QUERY]))
     for start, length in steps(np.c_[starts, np.diff([*starts, len(users)])].astype(int), "lists"):

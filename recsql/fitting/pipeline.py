@@ -127,7 +127,7 @@ def _store(
         model_tables.store_ratings(con, model, data)
         info = _info(final, ranking, settings, tuning)
         info["catalogue_digest"] = scalar(
-            con, switched("serving/stages/catalogue_digest", installed)
+            con, switched(con, "serving/stages/catalogue_digest", installed)
         )
         info["fingerprint"] = scalar(con, script("queries/store/fingerprint"))
         model_tables.insert_row(con, "model_info", model, info)

@@ -53,8 +53,8 @@ def scored_round(con: Connection, learnt: Round, options: FitOptions) -> Iterato
     with scratch_database(current_limits(con)) as scratch:
         scratch.execute(script("queries/fitting/no_sources"))
         schema.install_tables(scratch)
-        votes = {"votes": learnt.predictor.vote is not None}
-        scratch.execute(switched("queries/fitting/scratch_macros", votes))
+        parts = {"votes": learnt.predictor.vote is not None, "several": False}
+        scratch.execute(switched(scratch, "queries/fitting/scratch_macros", parts))
         constants = model_tables.predictor_constants(learnt.predictor, data)
         model_tables.insert_row(
             scratch, "model_info", MODEL, constants | {"predictor": options.predictor}

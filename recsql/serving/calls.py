@@ -58,6 +58,8 @@ def checked_count(n: Any) -> int:
 
 
 def _constant(value: Any) -> str:
+    if value is None:
+        return "NULL"
     if isinstance(value, list):
         return f"[{', '.join(map(literal, value))}]::VARCHAR[]"
     return str(value) if isinstance(value, int) else literal(str(value))

@@ -19,7 +19,8 @@ def install(con: Connection) -> None:
     """Create or refresh every table, macro and view that stands on the loaded sources."""
     stamp = install_tables(con)
     create_event_views(con)
-    objects = restorable.with_late_binding(switched("database", switches(con)))
+    con.execute(script("views/of_models"))
+    objects = restorable.with_late_binding(switched(con, "database", switches(con)))
     [(meaning,)] = con.execute(script("queries/store/log_meaning")).fetchall()
     con.execute(objects.replace("@file_stamp", stamp).replace("@log_meaning", meaning))
     restorable.untangle_views(con)

@@ -9,9 +9,9 @@ CREATE OR REPLACE MACRO recsql.best_users(
 ) AS TABLE
 WITH
 _request AS (FROM recsql._request(model, '@file_stamp', n, include_rated)),
-_known AS (FROM recsql._of('model_items', model)),
-_users AS (FROM recsql._of('model_users', model)),
-_all_links AS (FROM recsql._of('model_links', model)),
+_known AS (FROM @model_items),
+_users AS (FROM @model_users),
+_all_links AS (FROM @model_links),
 _asked AS (SELECT recsql._item_key(item) AS _item),
 _filtered AS (FROM recsql._allowed(model, allow, deny, among)),
 _allowed AS (SELECT _i.* FROM _filtered AS _i JOIN _asked AS _a ON _i.item_id = _a._item),

@@ -9,8 +9,8 @@ CREATE OR REPLACE MACRO recsql.bought_together(
 WITH
 _request AS (FROM recsql._request(model, '@file_stamp', n)),
 _allowed AS (FROM recsql._allowed(model, allow, deny, among)),
-_items AS (FROM recsql._of('model_items', model)),
-_pairs AS (FROM recsql._of('_order_pairs', model)),
+_items AS (FROM @model_items),
+_pairs AS (FROM @_order_pairs),
 
 _asked AS (
     SELECT unnest(

@@ -5,7 +5,7 @@ CREATE OR REPLACE MACRO recsql.buy_again(
     exclude := NULL, groups := NULL, max_per_group := NULL, boost := NULL
 ) AS TABLE
 WITH
-_request AS (FROM recsql._request(model, '@file_stamp', n)),
+.read sql/serving/stages/reorder_request.sql
 _askers AS (SELECT 0 AS asker, _u._key AS user_id FROM (SELECT recsql._user_key(user) AS _key) AS _u)
 
 SELECT * EXCLUDE (user_id) FROM recsql._reorders(model, allow, deny, among, exclude, groups, max_per_group, boost);

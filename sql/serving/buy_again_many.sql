@@ -6,7 +6,7 @@ CREATE OR REPLACE MACRO recsql.buy_again_many(
     exclude := NULL, groups := NULL, max_per_group := NULL, boost := NULL
 ) AS TABLE
 WITH
-_request AS (FROM recsql._request(model, '@file_stamp', n)),
+.read sql/serving/stages/reorder_request.sql
 _askers AS (FROM recsql._askers(users))
 
 FROM recsql._reorders(model, allow, deny, among, exclude, groups, max_per_group, boost);

@@ -7,7 +7,7 @@
 CREATE OR REPLACE MACRO recsql.explain(user, item, n := 5, model := 'default') AS TABLE
 WITH
 _request AS (FROM recsql._request(model, '@file_stamp', n)),
-_known AS (FROM recsql._of('model_items', model)),
+_known AS (FROM @model_items),
 _pair AS (SELECT _a._user AS user_id, _a._item AS item_id FROM (SELECT user AS _user, item AS _item) AS _a),
 _estimate AS (FROM recsql._scored(model, '_pair')),
 _askers AS (FROM recsql._askers('_pair')),
@@ -24,11 +24,11 @@ _gains AS (
         CASE
             WHEN _r.is_new OR NOT _m.has_network
                 THEN CASE WHEN _s._last <= 16 THEN list_sum(_r.features[_s._first:_s._last]) END
-            ELSE recsql._logit(_r.features, _n._hidden, _n._output) - recsql._logit(
+            ELSE recsql._logit(_r.features, _n.hidden, _n.output) - recsql._logit(
                 list_transform(
                     _r.features, lambda _x, _k: CASE WHEN _k BETWEEN _s._first AND _s._last THEN 0 ELSE _x END
                 ),
-                _n._hidden, _n._output
+                _n.hidden, _n.output
             )
         END AS _gain
     FROM _relevance AS _r, _request AS _m, _network AS _n, (
@@ -55,14 +55,14 @@ _contributions AS (
     SELECT
         _h.item_no,
         _h.rating,
-        _l._channel AS channel,
-        (_l._weight * _h.slow + _l._liked_weight * _h.liked) * _u.per_slow
+        _l.channel,
+        (_l.weight * _h.slow + _l.liked_weight * _h.liked) * _u.per_slow
 .if ordered
-        + _l._weight * (_h.fast * _u.per_fast + _h.last * _u.per_last)
+        + _l.weight * (_h.fast * _u.per_fast + _h.last * _u.per_last)
 .end
         AS share
     FROM _history AS _h
-    JOIN _links AS _l ON _h.item_no = _l._source
+    JOIN _links AS _l ON _h.item_no = _l.item_no
     CROSS JOIN _activity AS _u
 ),
 

@@ -8,9 +8,7 @@
 .read sql/serving/buy_again.sql
 .read sql/serving/buy_again_many.sql
 .read sql/serving/rerank.sql
-.read sql/views/_item_sales.sql
 .read sql/serving/trending.sql
-.read sql/views/_order_pairs.sql
 .read sql/serving/bought_together.sql
 .read sql/serving/predict.sql
 .read sql/serving/prediction.sql

@@ -13,7 +13,7 @@ _request AS (
     FROM recsql._request(model, '@file_stamp', n, include_rated, order_by, alpha, beta, gamma)
 ),
 _askers AS (SELECT 0 AS asker, recsql._user_key(NULL) AS user_id),
-_items AS (FROM recsql._of('model_items', model)),
+_items AS (FROM @model_items),
 
 _basket AS (
     SELECT unnest(_b._ids) AS _id, generate_subscripts(_b._ids, 1) * _b._in_order::INTEGER AS _step

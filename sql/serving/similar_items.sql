@@ -11,9 +11,9 @@ CREATE OR REPLACE MACRO recsql.similar_items(
 WITH
 _request AS (FROM recsql._request(model, '@file_stamp', n)),
 _key AS (SELECT recsql._item_key(item) AS _item, concat(groups, max_per_group, boost) <> '' AS _is_ruled),
-_items AS (FROM recsql._of('model_items', model)),
-_similar AS (FROM recsql._of('model_similar', model)),
-_vectors AS NOT MATERIALIZED (FROM recsql._of('model_item_vectors', model)),
+_items AS (FROM @model_items),
+_similar AS (FROM @model_similar),
+_vectors AS NOT MATERIALIZED (FROM @model_item_vectors),
 _allowed AS (FROM recsql._allowed(model, allow, deny, among)),
 _ruled AS (FROM recsql._ruled('_allowed', groups, max_per_group, boost)),
 _offered AS (

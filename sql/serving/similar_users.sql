@@ -8,8 +8,8 @@ CREATE OR REPLACE MACRO recsql.similar_users(user, n := 10, model := 'default') 
 WITH
 _request AS (FROM recsql._request(model, '@file_stamp', n)),
 _asked AS (SELECT recsql._user_key(user) AS _user),
-_items AS (FROM recsql._of('model_items', model)),
-_users AS (FROM recsql._of('model_users', model)),
+_items AS (FROM @model_items),
+_users AS (FROM @model_users),
 
 _clues AS (
     SELECT

@@ -9,7 +9,7 @@ WITH
 _request AS (FROM recsql._request(model, '@file_stamp', n)),
 _asked AS (SELECT concat(order_by) AS _order),
 _allowed AS (FROM recsql._allowed(model, allow, deny, among)),
-_sales AS (FROM recsql._of('_item_sales', model)),
+_sales AS (FROM @_item_sales),
 
 _scored AS (
     SELECT _s.item_no, _s.sales, _s.pace, CASE _a._order WHEN 'growth' THEN _s.pace ELSE _s.sales END AS worth

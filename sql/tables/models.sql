@@ -125,6 +125,9 @@ CREATE TABLE IF NOT EXISTS recsql.model_metrics (
     test_ratings BIGINT
 );
 
+.read sql/tables/item_vectors.sql
+.read sql/tables/sales.sql
+.read sql/tables/model_erasures.sql
 .read sql/tables/evaluations.sql
 
 -- Written by a search, and kept through a refit.

@@ -2,10 +2,12 @@
 CREATE OR REPLACE VIEW recsql._current_models AS
 SELECT m.model, m.stored, '@file_stamp' AS file_stamp
 FROM recsql.model_info AS m
+.if rated
 LEFT JOIN recsql.thresholds AS t ON m.model = t.model
-WHERE t.alpha IS NOT DISTINCT FROM m.fitted_alpha
-    AND t.beta IS NOT DISTINCT FROM m.fitted_beta
-    AND t.gamma IS NOT DISTINCT FROM m.fitted_gamma
+WHERE [t.alpha, t.beta, t.gamma] IS NOT DISTINCT FROM [m.fitted_alpha, m.fitted_beta, m.fitted_gamma]
+.else
+WHERE true
+.end
 .if catalogue
     AND m.catalogue_digest = (
 .read sql/serving/stages/catalogue_digest.sql

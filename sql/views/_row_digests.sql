@@ -3,8 +3,8 @@
 CREATE OR REPLACE VIEW recsql._row_digests AS
 SELECT
     r.user_id,
-    sum(hash(
-        r.item_id, r.rating, r.rated_at, r.position, r.sequence, r.quantity, r.event, '@log_meaning'
-    ) >> 32)::BIGINT AS rows_digest
+    sum(
+.read sql/serving/stages/row_hash.sql
+    )::BIGINT AS rows_digest
 FROM recsql.rating_rows AS r
 GROUP BY r.user_id;

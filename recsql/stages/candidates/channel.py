@@ -44,3 +44,12 @@ class Channel(NamedTuple):
     def scaled(self, factor: float) -> Channel:
         weights = self.weight * np.float32(factor), self.liked_weight * np.float32(factor)
         return Channel(self.indptr, self.linked, *weights)
+
+
+def packed(channels: list[Channel]) -> tuple[Longs, Ints, Floats, Floats]:
+    """The links of all CHANNELS end to end, as the kernel takes them."""
+    ends = np.cumsum([0, *(len(links.linked) for links in channels)])
+    starts = np.array([links.indptr + end for links, end in zip(channels, ends, strict=False)])
+    linked = np.concatenate([links.linked for links in channels])
+    weight = np.concatenate([links.weight for links in channels])
+    return starts, linked, weight, channels[0].liked_weight

@@ -2,10 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from recsql.errors import ModelError
-from recsql.kernels.arrays import Floats, Ints, Longs
 from recsql.runtime.progress import steps
 from recsql.stages.candidates import overlaps
 from recsql.stages.candidates.channel import CHANNELS, Channel
@@ -26,15 +23,6 @@ class Sources:
             name: links.scaled(factors.get(name, 1)) for name, links in self.channels.items()
         }
         return replace(self, channels=channels)
-
-    def packed_links(self) -> tuple[Longs, Ints, Floats, Floats]:
-        """Every channel's links end to end, as the kernel takes them."""
-        channels = [self.channels[name] for name in CHANNELS]
-        ends = np.cumsum([0, *(len(links.linked) for links in channels)])
-        starts = np.array([links.indptr + end for links, end in zip(channels, ends, strict=False)])
-        linked = np.concatenate([links.linked for links in channels])
-        weight = np.concatenate([links.weight for links in channels])
-        return starts, linked, weight, channels[0].liked_weight
 
 
 def learn_sources(log: Log, items: Items, alike: Channel | None, seed: int) -> Sources:

@@ -10,7 +10,7 @@ from recsql.kernels.best import unpack
 from recsql.kernels.candidates import gather
 from recsql.kernels.events import Events
 from recsql.kernels.order import best_rows
-from recsql.stages.candidates.items import Items
+from recsql.stages.candidates.channel import CHANNELS, packed
 from recsql.stages.candidates.sources import Sources
 from recsql.stages.log import Log
 from recsql.stages.ordering.histories import Histories, Timing, summarise
@@ -44,44 +44,46 @@ class Candidates(NamedTuple):
         return np.concatenate(parts, axis=1, dtype=np.float32)
 
 
+def offers_of(popularity: Floats, is_new: Flags, offered: Flags) -> tuple[Floats, Ints, Doubles]:
+    """The items that lists may hold, as the kernel takes them."""
+    by_popularity = np.argsort(-popularity, kind="stable").astype(np.int32)
+    gain = np.where(is_new, NEW_ITEM_GAIN, 1) * offered
+    return popularity, by_popularity[offered[by_popularity]], gain
+
+
 @dataclass(frozen=True)
 class Describer:
     links: tuple[Longs, Ints, Floats, Floats]
     offers: tuple[Floats, Ints, Doubles]
-    items: Items
+    traits: Floats
     is_new: Flags
+    repeats: bool
     timing: Timing
 
     @classmethod
     def of(cls, sources: Sources, log: Log, offered: Flags) -> Describer:
-        items = sources.items
-        by_popularity = np.argsort(-items.popularity, kind="stable").astype(np.int32)
-        gain = np.where(items.events > 0, 1, NEW_ITEM_GAIN) * offered
-        offers = items.popularity, by_popularity[offered[by_popularity]], gain
-        return cls(
-            sources.packed_links(),
-            offers,
-            items,
-            items.events == 0,
-            Timing(log.clock, log.now, log.horizon),
-        )
+        links, items = packed([sources.channels[name] for name in CHANNELS]), sources.items
+        timing = Timing(log.clock, log.now, log.horizon)
+        is_new = items.events == 0
+        offers = offers_of(items.popularity, is_new, offered)
+        return cls(links, offers, items.traits, is_new, items.repeats, timing)
 
     def candidates(self, events: Events, with_own: bool) -> Candidates:
         own, (offsets, items, entries, _, sums) = self._gathered(events, with_own, POOL)
         bought = np.append(own.bought, False)[entries]
-        return Candidates(offsets, items, bought, entries, sums, own, self.items.traits)
+        return Candidates(offsets, items, bought, entries, sums, own, self.traits)
 
     def best_items(
         self, events: Events, network: Network, size: int, with_own: bool, pool: int = POOL
     ) -> tuple[Ints, Ints, Floats]:
         """The row, item and relevance of each history's best items, best first."""
         own, rows = self._gathered(events, with_own, pool)
-        features = own.own_features, own.user_features, self.items.traits
+        features = own.own_features, own.user_features, self.traits
         weights = np.ascontiguousarray(network.hidden.T), network.output
         keys = best_rows(rows, features, self.is_new, weights, size)
         owners = np.repeat(np.arange(len(keys), dtype=np.int32), np.count_nonzero(keys, axis=1))
         return owners, *unpack(keys[keys > 0])
 
     def _gathered(self, events: Events, with_own: bool, pool: int) -> tuple[Histories, Any]:
-        own = summarise(events, self.timing, self.items.repeats)
+        own = summarise(events, self.timing, self.repeats)
         return own, gather(own[:5], self.links, self.offers, (pool, BEST_SELLERS), with_own)

@@ -1,4 +1,4 @@
-"""What many users have done with each of their items: sql/serving/parts/_history.sql, for a fit."""
+"""What many users have done with each of their items: sql/serving/stages/history.sql, for a fit."""
 
 from typing import Any, NamedTuple
 

@@ -1,4 +1,4 @@
-"""The features of a candidate, in the order of sql/serving/parts/_relevance.sql, by signal.
+"""The features of a candidate, in the order of sql/serving/stages/relevance.sql, by signal.
 
 Each has the weight that training starts from, and that stands where there is too little to learn.
 """

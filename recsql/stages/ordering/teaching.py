@@ -78,7 +78,7 @@ def _examples(describer: Describer, lessons: Lessons | None, seed: int) -> Examp
 
 def _some_examples(describer: Describer, lessons: Lessons, chosen: Longs, seed: int) -> Examples:
     """A lesson gives a list of what is new to a user and, if they have repeats, one of all."""
-    found = describer.candidates(lessons.histories(chosen), with_own=describer.items.repeats)
+    found = describer.candidates(lessons.histories(chosen), with_own=describer.repeats)
     lists = found.lists()
     hit = lessons.hits(chosen, lists, found.items)
     has_own = np.bincount(lists, found.bought, len(chosen)) > 0

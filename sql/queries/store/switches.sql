@@ -5,7 +5,8 @@ WITH models AS (
         bool_or(clock IS NOT NULL) AS ordered,
         bool_or(repeats) AS repeats,
         bool_or(vote_side IS NOT NULL) AS votes,
-        bool_or(page IS NOT NULL) AS pages
+        bool_or(page IS NOT NULL) AS pages,
+        count(*) > 1 AS several
     FROM recsql.model_info
 )
 
@@ -17,5 +18,6 @@ SELECT
     coalesce(m.repeats, s.has_orders OR NOT s.has_ratings) OR kinds AS own,
     m.votes IS TRUE AS votes,
     m.pages IS TRUE AS pages,
+    m.several,
     s.catalogue
 FROM recsql.log_settings AS s, models AS m;

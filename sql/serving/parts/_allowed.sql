@@ -4,11 +4,8 @@
 CREATE OR REPLACE MACRO recsql._allowed(model, allow, deny, among) AS TABLE
 WITH
 _allowed_items AS (
-    FROM (
-        SELECT model_items.model AS _model, item_no AS _no, item_id AS _id, popularity AS _popularity, events AS _events
-        FROM recsql.model_items
-    )
-    WHERE _model = model::VARCHAR
+    SELECT _i.item_no AS _no, _i.item_id AS _id, _i.popularity AS _popularity, _i.events AS _events
+    FROM @model_items AS _i
 ),
 
 _allowed_among AS (

@@ -58,12 +58,4 @@ JOIN _wanted AS _p ON _r.asker = _p.asker AND _r.item_no = _p.item_no
 JOIN _askers AS _a ON _r.asker = _a.asker
 LEFT JOIN recsql.item_titles AS _t ON _r.item_id = _t.item_id
 WHERE _r.rank <= _r.list_length
-UNION ALL
-SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL
-FROM _request AS _m
-WHERE CASE
-    WHEN NOT _m.has_network
-        THEN error('buy_again needs a newer fit: fit the model "' || _m.model || '" again')
-    ELSE false
-END
-ORDER BY user_id ASC NULLS LAST, rank ASC NULLS LAST;
+ORDER BY _r.asker ASC NULLS LAST, _r.rank ASC NULLS LAST;

@@ -1,9 +1,8 @@
--- The lists of stages/lists.sql under rules, from its _request, _askers, _history, _activity and
--- _allowed. Besides the usual pool it takes every boosted item, and the best of each group and of
+-- The lists of stages/lists.sql under rules, from its _request, _askers, _history, _activity,
+-- _allowed and _links. Besides the usual pool it takes every boosted item, and the best of each group and of
 -- the new items, so that the rules leave enough for a full list.
 CREATE OR REPLACE MACRO recsql._ruled_lists(model, exclude, groups, max_per_group, boost, new_items) AS TABLE
 WITH
-.read sql/serving/stages/links.sql
 _ruled AS (FROM recsql._ruled('_allowed', groups, max_per_group, boost)),
 _excluded AS (FROM recsql._excluded('_askers', exclude)),
 

@@ -4,22 +4,13 @@ CREATE OR REPLACE MACRO recsql._scored(model, pairs) AS TABLE
 WITH
 .read sql/serving/stages/given_pairs.sql
 .read sql/serving/stages/moments.sql
-
-_history AS (
-    SELECT
-        _e.asker,
-        _e.item_no,
-.read sql/serving/stages/latest_rating.sql
-        AS rating
-    FROM _moments AS _e
-    GROUP BY _e.asker, _e.item_no
-),
+.read sql/serving/stages/pair_ratings.sql
 
 _scored_numbered AS (
-    SELECT _r.*, _a.asker, coalesce(_i._no, -1) AS item_no
+    SELECT _r.*, _a.asker, coalesce(_i.item_no, -1) AS item_no
     FROM _given AS _r
     JOIN _askers AS _a ON _r.user_id IS NOT DISTINCT FROM _a.user_id
-    LEFT JOIN _item_numbers AS _i ON _r.item_id = _i._id
+    LEFT JOIN @model_items AS _i ON _r.item_id = _i.item_id
 ),
 
 _pairs AS (SELECT DISTINCT _n.asker, _n.item_no FROM _scored_numbered AS _n),

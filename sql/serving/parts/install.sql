@@ -1,4 +1,3 @@
-.read sql/serving/parts/_of.sql
 .read sql/serving/parts/_request.sql
 .read sql/serving/parts/_curved.sql
 .read sql/serving/parts/_logit.sql
@@ -12,3 +11,5 @@
 .read sql/serving/parts/_reorders.sql
 .read sql/serving/parts/_scored.sql
 .read sql/serving/parts/_fitted_lists.sql
+.read sql/serving/parts/_asked_events.sql
+.read sql/serving/parts/_shortlisted.sql

@@ -5,13 +5,13 @@
 
 _profiles AS (
     SELECT _u.user_no AS asker, _u.*
-    FROM recsql._of('model_users', model) AS _u
+    FROM @model_users AS _u
     SEMI JOIN _pairs AS _p ON _u.user_no = _p.asker
 ),
 
 _history AS (
     SELECT _r.user_no AS asker, _r.item_no, _r.rating
-    FROM recsql._of('model_ratings', model) AS _r
+    FROM @model_ratings AS _r
     SEMI JOIN _pairs AS _p ON _r.user_no = _p.asker
 ),
 

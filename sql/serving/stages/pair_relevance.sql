@@ -1,8 +1,8 @@
 -- _request, _history, _activity, _wanted (asker, item_no; no pair twice), _items (rows of _allowed)
 -- → _pairs: the relevance of just those pairs, with their items' boost and label.
 _links AS (
-    SELECT _l.item_no AS _source, _l.linked_no AS _target, _l.weight AS _weight, _l.liked_weight AS _liked_weight, _l.channel AS _channel
-    FROM recsql._of('model_links', model) AS _l
+    SELECT _l.*
+    FROM @model_links AS _l
     JOIN (SELECT DISTINCT _w.item_no FROM _wanted AS _w) AS _w ON _l.linked_no = _w.item_no
 ),
 

@@ -26,16 +26,16 @@ _sums AS (
     FROM (
         SELECT
             _h.asker,
-            _l._target AS item_no,
-            _l._channel AS channel,
-            _h.slow * _l._weight AS slow,
+            _l.linked_no AS item_no,
+            _l.channel,
+            _h.slow * _l.weight AS slow,
 .if ordered
-            _h.fast * _l._weight AS fast,
-            _h.last * _l._weight AS last,
+            _h.fast * _l.weight AS fast,
+            _h.last * _l.weight AS last,
 .end
-            _h.liked * _l._liked_weight AS liked
+            _h.liked * _l.liked_weight AS liked
         FROM _history AS _h
-        JOIN _links AS _l ON _h.item_no = _l._source
+        JOIN _links AS _l ON _h.item_no = _l.item_no
         UNION ALL
 .if ordered
         SELECT _s.asker, _s.item_no, NULL, 0, 0, 0, 0 FROM _seeds AS _s

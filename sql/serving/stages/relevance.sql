@@ -1,15 +1,7 @@
 -- _request, _history, _activity, _pool (rows of _reached) → _relevance: the learned order's score.
 -- recsql/stages/ordering/signals.py names the features. A new item goes by its reach, as does any
 -- item under a model with no network.
-_item_traits AS (
-    FROM (SELECT model_items.model AS _model, item_no AS _no, item_id AS _id, traits AS _traits FROM recsql.model_items)
-    WHERE _model = model::VARCHAR
-),
-
-_network AS (
-    FROM (SELECT model_info.model AS _model, hidden AS _hidden, output AS _output FROM recsql.model_info)
-    WHERE _model = model::VARCHAR
-),
+_network AS (SELECT _n.hidden, _n.output FROM @model_info AS _n),
 
 _relevance AS (
     SELECT
@@ -22,13 +14,13 @@ _relevance AS (
         _m.shortlist_length,
         CASE
             WHEN _c.is_new OR NOT _m.has_network OR _m.by_rating THEN _c.reach
-            ELSE exp(least(greatest(recsql._logit(_c.features, _n._hidden, _n._output), -60), 60))::FLOAT
+            ELSE exp(least(greatest(recsql._logit(_c.features, _n.hidden, _n.output), -60), 60))::FLOAT
         END AS relevance
     FROM (
         SELECT
             _c.asker,
             _c.item_no,
-            _i._id AS item_id,
+            _i.item_id,
             _c.is_new,
             _c.reach,
             _u.items > 0 AS has_history,
@@ -62,11 +54,11 @@ _relevance AS (
 .end
                     ln(1 + _u.items), ln(1 + _u.steps), _u.absence, _u.repeat_share
                 ],
-                _i._traits,
+                _i.traits,
                 [1]
             ) AS features
         FROM _pool AS _c
-        JOIN _item_traits AS _i ON _c.item_no = _i._no
+        JOIN @model_items AS _i ON _c.item_no = _i.item_no
         JOIN _activity AS _u ON _c.asker = _u.asker
 .if own
         LEFT JOIN _history AS _h ON _c.asker = _h.asker AND _c.item_no = _h.item_no

@@ -1,8 +1,6 @@
--- _request, _history, _activity, _allowed → _pairs: each asker's most relevant items, of the pool
+-- _request, _history, _activity, _allowed, _links → _pairs: each asker's most relevant items, of the pool
 -- with most reach, the 80 best sellers and the asker's own. Only a linked item can overtake a more
 -- popular one, so the linked items and the most popular are all that need a look.
-.read sql/serving/stages/links.sql
-
 _offered AS (
     SELECT
         _i.item_no,

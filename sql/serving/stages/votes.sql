@@ -1,9 +1,9 @@
 -- _profiles, _history, _pairs → _votes: the k-NN sums for each pair, over the neighbours that have a
 -- rating for it. Item neighbours vote with the asker's current ratings, user neighbours with theirs
 -- as the fit saw them.
-_vote_items AS (FROM recsql._of('model_item_neighbours', model)),
-_vote_users AS (FROM recsql._of('model_user_neighbours', model)),
-_vote_ratings AS (FROM recsql._of('model_ratings', model)),
+_vote_items AS (FROM @model_item_neighbours),
+_vote_users AS (FROM @model_user_neighbours),
+_vote_ratings AS (FROM @model_ratings),
 
 -- A history is looked up by one key made of the asker and the neighbour. With two keys, the planner
 -- would pair each item with the asker's whole history first.
