@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
 from recsql.attributes import Attributes, read_attributes
@@ -15,7 +14,8 @@ from recsql.kernels.arrays import Longs, Shard, Side, Triples
 from recsql.kernels.events import Events
 from recsql.kernels.sparse import has_repeats
 from recsql.runtime.sqlfiles import script
-from recsql.sparse.matrix import LocalMatrix, Matrix
+from recsql.sparse.matrix import Matrix
+from recsql.sparse.reading import arrays_of, local_matrix
 from recsql.sparse.scaleout import Workers
 from recsql.sparse.scaleout.matrix import remote_matrix
 from recsql.stages.holding_out import dated
@@ -77,9 +77,7 @@ def _matrices(
     if workers is not None:
         by_user = remote_matrix(con, (query, arguments), shape, _ratings_of, workers)
         return by_user, by_user.transposed()
-    return local_matrices(
-        Triples(*_arrays(con.sql(query, params=arguments).to_arrow_table())), *shape
-    )
+    return local_matrices(Triples(*arrays_of(con.sql(query, params=arguments))), *shape)
 
 
 def _log(
@@ -94,23 +92,18 @@ def _log(
     if workers is not None:
         events = remote_matrix(con, (query, arguments), shape, _events_of, workers)
     else:
-        table = con.sql(f"{query} ORDER BY ALL", params=arguments).to_arrow_table()
-        events = LocalMatrix.split(_events_of(table, 0, shape[0]), shape[1])
+        events = local_matrix(con.sql(query, params=arguments), shape, _events_of)
     return dated(Log(events, found["users"], found["clock"], found["has_orders"]))
 
 
-def _ratings_of(table: pa.Table, start: int, stop: int) -> Shard:
-    rows, items, ratings = _arrays(table)
+def _ratings_of(columns: list[Any], start: int, stop: int) -> Shard:
+    rows, items, ratings = columns
     return Shard(start, _indptr(rows, start, stop), items, ratings)
 
 
-def _events_of(table: pa.Table, start: int, stop: int) -> Events:
-    rows, step, items, values, quantity, order = _arrays(table)
+def _events_of(columns: list[Any], start: int, stop: int) -> Events:
+    rows, step, items, values, quantity, order = columns
     return Events(start, _indptr(rows, start, stop), items, values, step, quantity, order)
-
-
-def _arrays(table: pa.Table) -> list[Any]:
-    return [np.require(column.to_numpy(), requirements="W") for column in table]
 
 
 def _indptr(rows: Any, start: int, stop: int) -> Longs:

@@ -20,6 +20,7 @@ from recsql.kernels.arrays import Longs, Shard, joined
 from recsql.runtime.sqlfiles import filled, literal
 from recsql.runtime.threads import thread_map
 from recsql.sparse.matrix import Matrix, map_shards, shard_bounds, transpose
+from recsql.sparse.reading import Builder, built
 from recsql.sparse.scaleout.workers import Workers
 from recsql.store.database import registered
 
@@ -81,13 +82,10 @@ def remote_matrix(
     con: Connection,
     query: tuple[str, dict[str, Any]],
     shape: tuple[int, int],
-    build: Callable[[pa.Table, int, int], Any],
+    build: Builder,
     workers: Workers,
 ) -> Matrix:
-    """The rows of a query with a column `row_no`, cut as they would be on one machine.
-
-    A shard is `build(its rows, sorted on all columns, first row, stop row)`.
-    """
+    """The rows of a query with a column `row_no`, cut as they would be on one machine."""
     rows, arguments = query
     found = con.execute(filled("queries/sparse/row_counts", rows=rows), arguments).fetchnumpy()
     bounds = shard_bounds(np.bincount(found["row_no"], found["entries"], shape[0]).astype(np.int64))
@@ -114,11 +112,9 @@ def _dealt(
     return RemoteMatrix(workers, hands, bounds, n_columns)
 
 
-def _read_shard(
-    partition: Path, empty: pa.Table, build: Callable[..., Any], start: int, stop: int
-) -> Any:
+def _read_shard(partition: Path, empty: pa.Table, build: Builder, start: int, stop: int) -> Any:
     table = pq.read_table(partition, use_threads=False) if partition.is_dir() else empty
-    return build(table.sort_by([(name, "ascending") for name in empty.column_names]), start, stop)
+    return built(table.select(empty.column_names), build, start, stop)
 
 
 def _merged(blocks: Iterable[Shard], start: int, stop: int) -> Shard:

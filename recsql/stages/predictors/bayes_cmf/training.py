@@ -26,7 +26,6 @@ ROW_WORK = 25  # a row and its prior cost as much as this many ratings
 FIRST_ROUND_SHARE = 0.3
 BURN_IN = 30
 SHORTEST_BURN_IN = 15
-LONG_ROW = 32
 SETTLING = 5  # after a warm start, for the prior's weights and the rows that are new
 BLOCK = 10
 MAX_COLUMNS = 64
@@ -69,7 +68,7 @@ def _sample(data: Training, levels: Levels, options: Options, state: _State | No
     size = state.size if state else 1 + (options.factors or _factors(data))
     rank = min(2 * size, MAX_COLUMNS) - SPARE_COLUMNS
     sweeps = options.sweeps or _sweeps(data, size)
-    burn_in = _burn_in(data, sweeps)
+    burn_in = int(np.clip(BURN_IN * sweeps / SWEEPS, SHORTEST_BURN_IN, BURN_IN))
     if data.held_out is not None:
         sweeps = max(1, round(sweeps * FIRST_ROUND_SHARE))
     held_out = data.held_out if data.held_out is not None and len(data.held_out.values) else None
@@ -115,12 +114,6 @@ def _factors(data: Training) -> int:
 def _sweeps(data: Training, size: int) -> int:
     work = size * data.n_ratings * (1 + ROW_WORK / ratings_per_row(data))
     return int(np.clip(BLOCK * round(FULL_WORK / work / BLOCK), FEWEST_SWEEPS, SWEEPS))
-
-
-def _burn_in(data: Training, sweeps: int) -> int:
-    """Long rows soon forget their random start. Short ones wait for the prior to be learnt."""
-    fewest = SHORTEST_BURN_IN if ratings_per_row(data) > LONG_ROW else BURN_IN
-    return int(np.clip(BURN_IN * sweeps / SWEEPS, fewest, BURN_IN))
 
 
 def _likeliest_deviation(average: Average, levels: Levels, held_out: Triples) -> float:
