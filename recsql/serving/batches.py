@@ -11,8 +11,8 @@ from recsql.runtime.progress import steps
 from recsql.runtime.sqlfiles import script
 from recsql.serving.calls import to_frame, typed_script
 from recsql.serving.rules import Question
-lazy from recsql.serving.shortlists import Shortlister
 from recsql.store.database import record, registered
+lazy from recsql.serving.shortlists import Shortlister
 
 USERS_PER_QUERY = 500
 PAIRS_PER_QUERY = 2_000_000

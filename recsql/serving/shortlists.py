@@ -98,7 +98,7 @@ def _channel(con: Connection, model: str, number: int, n_items: int) -> Channel:
 
 def _events(moments: pl.DataFrame, n_askers: int) -> Events:
     """A row for each asker, from 0."""
-    moments = moments.sort("asker", "step", "item_no", "value")
+    moments = moments.sort("asker", "step")
     each = np.repeat(np.arange(len(moments)), moments["events"].to_numpy())
     asker, items, values, step, quantity = (
         moments[name].to_numpy()[each] for name in ("asker", "item_no", "value", "step", "quantity")

@@ -31,6 +31,7 @@ def install_tables(con: Connection) -> str:
     stamp = secrets.token_hex(8)
     con.execute(script("tables/models"))
     con.execute(script("tables/meta"), {"version": FORMAT_VERSION, "stamp": stamp})
+    con.execute(filled("macros/keys/stamp", stamp=stamp))
     for side in ("user", "item"):
         id_type = _column_type(con, "rating_rows", f"{side}_id")
         con.execute(_key_macro(f"_{side}_key", id_type))

@@ -9,6 +9,9 @@ WITH
 .read sql/serving/stages/reorder_request.sql
 _askers AS (FROM recsql._askers(users))
 
-FROM recsql._reorders(model, allow, deny, among, exclude, groups, max_per_group, boost);
+SELECT _a.user_id, _r.* EXCLUDE (asker)
+FROM recsql._reorders(model, allow, deny, among, exclude, groups, max_per_group, boost) AS _r
+JOIN _askers AS _a ON _r.asker = _a.asker
+ORDER BY _r.asker ASC NULLS LAST, _r.rank ASC NULLS LAST;
 
 COMMENT ON MACRO TABLE recsql.buy_again_many IS 'buy_again for every user_id in a table. Example: WITH few AS (FROM recsql.user_clusters LIMIT 3) FROM recsql.buy_again_many(''few'')';

@@ -2,7 +2,6 @@
 .read sql/serving/recommend.sql
 .read sql/serving/recommend_many.sql
 .read sql/serving/recommend_basket.sql
-.read sql/views/_current_models.sql
 .read sql/views/_row_digests.sql
 .read sql/serving/stored_list.sql
 .read sql/serving/buy_again.sql

@@ -18,25 +18,47 @@ FROM (
 ) AS _l
 LEFT JOIN recsql.item_titles AS _t ON _l._item = _t.item_id
 CROSS JOIN (
+    -- One checksum of all that the list rests on, now and at the fit.
     SELECT 1
     FROM (
-        FROM (SELECT _u.model AS _model, _u.user_id AS _user, _u.rows_digest AS _fitted FROM recsql.model_users AS _u)
-        WHERE _model = model::VARCHAR AND _user = recsql._user_key(user)
-    ), (
-        SELECT sum(_hash)::BIGINT AS _logged
+        SELECT _now, 0 AS _then
         FROM (
             SELECT
                 r.user_id AS _user,
 .read sql/serving/stages/row_hash.sql
-                AS _hash
+                AS _now
             FROM recsql.rating_rows AS r
         )
         WHERE _user = recsql._user_key(user)
-    ), (
-        FROM recsql._current_models AS _c (_model, _stored, _stamp)
-        WHERE _model = model::VARCHAR AND _stored >= n::BIGINT AND _stamp = '@file_stamp'
+        UNION ALL
+        SELECT 0, _then + 1
+        FROM (SELECT _u.model AS _model, _u.user_id AS _user, _u.rows_digest AS _then FROM recsql.model_users AS _u)
+        WHERE _model = model::VARCHAR AND _user = recsql._user_key(user)
+        UNION ALL
+        SELECT 1, _then
+        FROM (
+            SELECT
+                _m.model AS _model,
+                _m.stored AS _stored,
+                coalesce(_m.catalogue_digest, 0) + CASE
+                    WHEN _m.fitted_alpha IS NULL THEN 0
+                    ELSE hash([_m.fitted_alpha, _m.fitted_beta, _m.fitted_gamma]) >> 32
+                END AS _then
+            FROM recsql.model_info AS _m
+        )
+        WHERE _model = model::VARCHAR AND _stored >= n::BIGINT AND recsql._file_stamp() = '@file_stamp'
+.if rated
+        UNION ALL
+        SELECT hash([_alpha, _beta, _gamma]) >> 32, 0
+        FROM recsql.thresholds AS _t (_model, _alpha, _beta, _gamma)
+        WHERE _model = model::VARCHAR
+.end
+.if catalogue
+        UNION ALL
+        SELECT hash(_c.item_id) >> 32, 0 FROM recsql.items AS _c
+.end
     )
-    WHERE _fitted = _logged
+    HAVING sum(_now) = sum(_then)
 )
 ORDER BY _l._rank ASC;
 

@@ -4,6 +4,7 @@ import os
 from contextlib import contextmanager
 
 import duckdb
+import numpy as np
 import polars as pl
 
 import recsql
@@ -12,6 +13,7 @@ from recsql.fitting.rounds import train_predictor
 from recsql.fitting.settings import Settings
 from recsql.sparse.neighbours import pearson_neighbours
 from recsql.stages.holding_out import held_out_share
+from recsql.stages.predictors.cmf import udf
 from recsql.store.database import scalar
 from tests.benchmarks import inputs
 from tests.benchmarks.measuring import loaded, median_seconds, rmse, seconds, shell, warm_up
@@ -25,6 +27,12 @@ from tests.generated import taste_groups
 COLUMNS = ["work", "recsql", "beside", "its time", "times faster", "note"]
 SERVING, FITTING = Table("serving speed", COLUMNS), Table("fitting speed", COLUMNS)
 SGD_GOAL = 0.850
+LIVE = "FROM recsql.recommend({})"
+FILTERED = "FROM recsql.recommend_many('few', among := 'stocked')"
+TRAINING = """
+SELECT recsql_cmf_train(list(user_id), list(item_id), list(rating), NULL, NULL, NULL)
+FROM recsql.rating_log
+"""
 _STAGE = "SELECT seconds FROM recsql.fit_stages WHERE stage = ?"
 
 
@@ -59,22 +67,19 @@ def beside_release(split):
 def live_lists():
     split = inputs.real("ml-1m")
     users = split.train["user_id"].unique().sort()
-    queries = {
-        "one live list, SQL": (101, lambda turn: f"FROM recsql.recommend({users[turn]})"),
-        "1,000 live lists with a filter, SQL": (
-            3,
-            lambda turn: "FROM recsql.recommend_many('few', among := 'stocked')",
-        ),
+    filtered = {"users_from": "few", "among": "stocked"}
+    works = {
+        "one live list, SQL": (101, lambda ask, turn: ask("sql", LIVE.format(users[turn]))),
+        "1,000 live lists with a filter, SQL": (5, lambda ask, _: ask("sql", FILTERED)),
+        "1,000 live lists with a filter, Python": (5, lambda ask, _: ask("recommend", **filtered)),
     }
     with beside_release(split) as sessions:
         for timed in sessions:
             timed("fit")
             timed("sql", f"CREATE TABLE few AS SELECT unnest({users[:1000].to_list()}) AS user_id")
             timed("sql", "CREATE TABLE stocked AS FROM recsql.items WHERE item_id % 2 = 0")
-        for work, (repeats, query) in queries.items():
-            ours, theirs = in_turn(
-                sessions, lambda ask, turn, q=query: ask("sql", q(turn)), repeats
-            )
+        for work, (repeats, timed) in works.items():
+            ours, theirs = in_turn(sessions, timed, repeats)
             yield row(SERVING, work, ours, "recsql 0.1.1", theirs)
 
 
@@ -151,15 +156,32 @@ def table_to_factors(con, settings):
         train_predictor(data, settings, first)
 
 
+def predictions_of(model, pairs):
+    """From the result of `recsql_cmf_train`. An id that it lacks has zeros."""
+    sides = []
+    for side in ("user", "item"):
+        rows = {row["id"]: [row["bias"], *row["factors"]] for row in model[f"{side}s"]}
+        zeros = np.zeros_like(next(iter(rows.values())))
+        sides.append(np.array([rows.get(key, zeros) for key in pairs[f"{side}_id"]]))
+    users, items = sides
+    return model["baseline"] + users[:, 0] + items[:, 0] + (users * items)[:, 1:].sum(axis=1)
+
+
 def beside_libmf():
     warm_up(["cmf"])
     split = inputs.real("ml-1m")
     con, theirs = loaded(split), peer("ratings.libmf", split, goal=SGD_GOAL)
+    udf.register(con)
+    ours = median_seconds(lambda _: con.execute(TRAINING).to_arrow_table(), 5)
+    found = rmse(predictions_of(scalar(con, TRAINING), split.test), split)
+    note = f"RMSE {found:.4f} against {rmse(theirs.predictions, split):.4f}"
+    work, name = "`recsql_cmf_train` on the ratings alone", f"LIBMF, {theirs.settings}"
+    yield row(FITTING, work, ours, name, theirs.seconds, note)
     for coupling in ("none", "coupled"):
         settings = Settings.parse({"predictor": "cmf", "coupling": coupling})
         ours = median_seconds(lambda _, settings=settings: table_to_factors(con, settings), 5)
         recsql.fit(con, predictor="cmf", coupling=coupling)
-        work, name = f"`cmf`, coupling {coupling}, table to factors", f"LIBMF, {theirs.settings}"
+        work = f"`cmf`, coupling {coupling}, table to factors"
         note = errors(con, split, theirs)
         yield row(FITTING, work, ours, name, theirs.seconds, note)
 

@@ -13,7 +13,7 @@ FEWEST_LINKS, MOST_LINKS = 50, 200
 
 def links_per_item(lengths: Longs) -> int:
     """A list sums the links of a whole history, so the longer histories are, the fewer it needs."""
-    usual = max(lengths.sum(), 1) / max(np.count_nonzero(lengths), 1)
+    usual = lengths[lengths > 0].mean() if lengths.any() else 1
     return int(np.clip(LINKS_PER_LIST / usual, FEWEST_LINKS, MOST_LINKS))
 
 

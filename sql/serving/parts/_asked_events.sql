@@ -19,7 +19,7 @@ _valued AS (
         _e.kind::FLOAT AS value,
 .end
         _e.events,
-        (_e.quantity / _e.events)::FLOAT AS quantity
+        _e.quantity / _e.events AS quantity
     FROM _moments AS _e
 .if rated
     JOIN _history AS _h ON _e.asker = _h.asker AND _e.item_no = _h.item_no

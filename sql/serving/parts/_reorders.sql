@@ -46,7 +46,7 @@ _reorder_ranked AS (
 _reorder_capped AS (FROM recsql._capped('_reorder_ranked', max_per_group))
 
 SELECT
-    _a.user_id,
+    _r.asker,
     _r.rank,
     _r.item_id,
     _r.score,
@@ -55,7 +55,5 @@ SELECT
     _t.title
 FROM query_table(CASE WHEN groups IS NULL THEN '_reorder_ranked' ELSE '_reorder_capped' END) AS _r
 JOIN _wanted AS _p ON _r.asker = _p.asker AND _r.item_no = _p.item_no
-JOIN _askers AS _a ON _r.asker = _a.asker
 LEFT JOIN recsql.item_titles AS _t ON _r.item_id = _t.item_id
-WHERE _r.rank <= _r.list_length
-ORDER BY _r.asker ASC NULLS LAST, _r.rank ASC NULLS LAST;
+WHERE _r.rank <= _r.list_length;

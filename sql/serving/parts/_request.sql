@@ -37,11 +37,10 @@ FROM (
         beta::DOUBLE AS _beta,
         gamma::DOUBLE AS _gamma
 ) AS _a
-CROSS JOIN recsql.meta AS _file
 LEFT JOIN recsql.model_info AS _m ON _a._model = _m.model
 LEFT JOIN recsql.thresholds AS _t ON _a._model = _t.model
 WHERE CASE
-    WHEN _file.file_stamp <> stamp OR NOT
+    WHEN recsql._file_stamp() <> stamp OR NOT
 .read sql/serving/parts/names_this_database.sql
         THEN error('this macro belongs to another database: USE that database first')
     WHEN _m.model IS NULL

@@ -11,9 +11,7 @@ _offered AS (SELECT _i.item_no, _i.popularity, _i.is_new FROM _items AS _i),
 _seeds AS (SELECT _w.asker, _w.item_no FROM _wanted AS _w),
 .read sql/serving/stages/reached.sql
 
-_pool AS (
-    SELECT _c.* FROM _reached AS _c JOIN _wanted AS _w ON _c.asker = _w.asker AND _c.item_no = _w.item_no
-),
+_pool AS (FROM _reached AS _c WHERE _c.is_seed),
 
 .read sql/serving/stages/relevance.sql
 

@@ -22,7 +22,8 @@ _sums AS (
         sum(CASE _t.channel WHEN 4 THEN _t.fast ELSE 0 END) AS alike_fast,
         sum(CASE _t.channel WHEN 4 THEN _t.last ELSE 0 END) AS alike_last,
 .end
-        sum(_t.liked) AS liked
+        sum(_t.liked) AS liked,
+        bool_or(_t.channel IS NULL) AS is_seed
     FROM (
         SELECT
             _h.asker,

@@ -35,3 +35,16 @@ def test_no_likes_give_no_weights():
 
     assert not head.regression(nothing, 1).any()
     assert not np.matmul(*head.tastes(nothing, 1, 3)).any()
+
+
+def test_refitted_links_give_histories_closer_sums_than_cut_ones():
+    picks = (planted(1000, 100) > 0).astype(np.float32)
+    learnt = head.learn(picks.T @ picks, 50, 6)
+    targets, sources = np.nonzero(np.abs(learnt.weights.T) > np.quantile(learnt.weights, 0.9))
+    cut, refitted = np.zeros((2, 100, 100), np.float32)
+    cut[sources, targets] = learnt.weights[sources, targets]
+
+    refitted[sources, targets] = head.refitted(learnt, sources.astype("i4"), targets.astype("i4"))
+
+    errors = [np.linalg.norm(picks @ (links - learnt.weights)) for links in (refitted, cut)]
+    assert errors[0] < 0.8 * errors[1]
