@@ -35,6 +35,8 @@ def test_examples_run(page, demo, tmp_path):
     shutil.copytree(CHECKOUT / "data", tmp_path / "data")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     for language, text in examples(page):
+        if page.stem != "tutorial":  # the others only need a file to go on with
+            text = re.sub(r"^recsql demo (\S+)$", r"cp demo.duckdb \1", text, flags=re.M)
         named = re.match(r"-- duckdb (\S+)", text)
         command = {
             "python": [sys.executable, "-"],

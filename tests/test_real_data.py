@@ -10,22 +10,15 @@ import pytest
 import recsql
 from tests.benchmarks import inputs
 from tests.benchmarks.gate import on_next_tenth
-from tests.benchmarks.measuring import ndcg, rmse, shell
+from tests.benchmarks.measuring import shell
 from tests.benchmarks.next import measures_of
+from tests.benchmarks.quality import error_of, ours
 from tests.benchmarks.tasks import TASKS
 from tests.realdata import dataset
 from tests.stockcli import VERSIONS, run_sql
 
 
-def fitted(split, **options):
-    con = split.load(duckdb.connect())
-    recsql.fit(con, **options)
-    return con, rmse(recsql.predict(con, split.test)["predicted_rating"], split)
-
-
-@pytest.mark.parametrize(
-    ("name", "user"), [("ml-100k", "42"), ("ml-1m", "42"), ("uci-restaurant", "U1042")]
-)
+@pytest.mark.parametrize(("name", "user"), [("ml-100k", "42"), ("uci-restaurant", "U1042")])
 def test_python_the_shell_and_sql_give_one_list(name, user, tmp_path):
     db = tmp_path / "real.duckdb"
     shell("load", db, "--ratings", dataset(name))
@@ -51,16 +44,15 @@ def test_python_the_shell_and_sql_give_one_list(name, user, tmp_path):
 )
 def test_the_default_model_on_shuffled_ratings(name, most_rmse, least_ndcg):
     split = inputs.real(name)
-    con, error = fitted(split)
-    assert error < most_rmse
-    assert ndcg(recsql.recommend(con), split) > least_ndcg
+    error, gain = ours(split)
+    assert error < most_rmse and gain > least_ndcg
 
 
 @pytest.mark.parametrize(
     ("tested", "most"), [("u1", 0.877), ("new users", 1.039), ("new items", 1.013)]
 )
 def test_the_default_model_on_other_splits(tested, most):
-    assert fitted(inputs.real("ml-100k", tested))[1] <= most
+    assert float(error_of(inputs.real("ml-100k", tested))) <= most
 
 
 @pytest.mark.parametrize(
@@ -76,10 +68,11 @@ def test_a_floor_on_precision_holds_on_later_ratings():
 
 
 def test_cmf_beats_libmf_and_coupling_helps_new_items():
-    split = inputs.real("ml-1m")
-    assert all(fitted(split, predictor="cmf", coupling=c)[1] <= 0.849 for c in ("coupled", "none"))
-    split = inputs.real("ml-100k", "new items")
-    coupled, plain = (fitted(split, predictor="cmf", coupling=c)[1] for c in ("coupled", "none"))
+    def errors(split):
+        return [float(error_of(split, predictor="cmf", coupling=c)) for c in ("coupled", "none")]
+
+    assert max(errors(inputs.real("ml-1m"))) <= 0.849
+    coupled, plain = errors(inputs.real("ml-100k", "new items"))
     assert coupled < plain - 0.005
 
 

@@ -26,19 +26,21 @@ def switches(con: Connection) -> Switches:
 def switched(con: Connection, name: str, chosen: Switches) -> str:
     """A script with one branch of each `.if`, `.else`, `.end`, true or false for `@switch`, and
     for `@model_table` the rows of the model that the macro's argument `model` names."""
-    parts = {switch: str(is_on).lower() for switch, is_on in chosen.items()}
-    for table in set(_MODEL_TABLE.findall(script(name))):
-        parts[table] = _one_model(con, table) if chosen["several"] else f"recsql.{table}"
-    text = filled(name, **parts)
+    text = filled(name, **{switch: str(is_on).lower() for switch, is_on in chosen.items()})
     while _BLOCK.search(text):
         text = _BLOCK.sub(lambda block: block["on" if chosen[block["name"]] else "off"] or "", text)
-    return text
+    if not chosen["several"]:
+        return _MODEL_TABLE.sub(r"recsql.\1", text)
+    return "".join(_of_one_model(con, macro) for macro in re.split("(?=CREATE OR REPLACE)", text))
 
 
-def _one_model(con: Connection, table: str) -> str:
-    """The columns go by private names while the filter is in scope, so that a caller's column
-    passed as `model` is never taken for one of the table's."""
-    columns = con.sql(f"FROM recsql.{table}").columns
-    private = ", ".join(f"_{place}" for place in range(len(columns)))
-    names = ", ".join(map(identifier, columns))
-    return filled("serving/parts/one_model", table=table, private=private, columns=names)
+def _of_one_model(con: Connection, macro: str) -> str:
+    """Each table is filtered in a first CTE and under private names. With any other column in
+    scope, a caller's column passed as `model` could be taken for that one."""
+    first = ""
+    for table in dict.fromkeys(_MODEL_TABLE.findall(macro)):
+        columns = con.sql(f"FROM recsql.{table}").columns
+        private = ", ".join(f"_{place}" for place in range(len(columns)))
+        names = {"table": table, "private": private, "columns": ", ".join(map(identifier, columns))}
+        first += filled("serving/stages/one_model", **names) + "\n"
+    return _MODEL_TABLE.sub(r"_one_\1", macro).replace("\nWITH\n", f"\nWITH\n{first}", 1)

@@ -16,7 +16,6 @@ FROM (
     FROM recsql.model_lists AS _l (_model, _user, _rank, _item, _score, _rating, _reason)
     WHERE _model = model::VARCHAR AND _user = recsql._user_key(user) AND _rank <= n::BIGINT
 ) AS _l
-LEFT JOIN recsql.item_titles AS _t ON _l._item = _t.item_id
 CROSS JOIN (
     -- One checksum of all that the list rests on, now and at the fit.
     SELECT 1
@@ -60,6 +59,7 @@ CROSS JOIN (
     )
     HAVING sum(_now) = sum(_then)
 )
+LEFT JOIN recsql.item_titles AS _t ON _l._item = _t.item_id
 ORDER BY _l._rank ASC;
 
 COMMENT ON MACRO TABLE recsql.stored_list IS 'The stored list of one user, or no rows if it is out of date. Example: FROM recsql.stored_list(42, n := 5)';

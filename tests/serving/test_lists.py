@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 
@@ -25,12 +26,17 @@ def con():
     return fitted(RATINGS, items=ITEMS, predictor="item_knn")
 
 
-@pytest.fixture
-def path(tmp_path):
-    path = tmp_path / "shop.duckdb"
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    path = tmp_path_factory.mktemp("lists") / "shop.duckdb"
     recsql.load(path, ratings=RATINGS, items=ITEMS)
     recsql.fit(path)
     return path
+
+
+@pytest.fixture
+def path(original, tmp_path):
+    return shutil.copyfile(original, tmp_path / "shop.duckdb")
 
 
 @given(user=st.integers(0, 305), n=st.integers(1, 90), allow=item_sets, deny=item_sets)

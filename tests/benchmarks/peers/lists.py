@@ -224,13 +224,17 @@ def sasrec():
     from pytorch_lightning import seed_everything
     from rectools.dataset import Dataset
     from rectools.models import SASRecModel
+    from sasrec import WithoutPadding
 
     final = Problem("final")
     when = pd.Timestamp("2020-01-01") - pd.to_timedelta(final.train.age, "D")
     columns = {"user_id": final.train.user, "item_id": final.train.item, "datetime": when}
     data = Dataset.construct(pd.DataFrame(columns).assign(weight=1.0))
     seed_everything(0, verbose=False)
-    model = SASRecModel(n_factors=64, n_blocks=2, n_heads=2, **SETTINGS["options"])
+    options = SETTINGS["options"]
+    if SETTINGS.get("lists"):  # a timing is of the library as it comes
+        options["lightning_module_type"] = WithoutPadding
+    model = SASRecModel(n_factors=64, n_blocks=2, n_heads=2, **options)
     result = {"seconds": timed(lambda: model.fit(data))[1]}
     if SETTINGS.get("lists"):
         users = np.unique(final.hits.user)

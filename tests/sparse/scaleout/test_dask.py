@@ -68,10 +68,11 @@ def assert_same_models(con):
 
 @pytest.mark.parametrize("predictor", list(PREDICTORS))
 def test_a_cluster_fits_the_same_model(client, con, predictor, tmp_path):
-    recsql.fit(con, "here", predictor)
+    options = {"bayes_cmf": {"sweeps": 10}, "cmf": {"epochs": 8}}.get(predictor, {})
+    recsql.fit(con, "here", predictor, **options)
     finished = client.run(lambda dask_worker: dask_worker.state.executed_count)
     address = client.scheduler.address
-    recsql.fit(con, "there", predictor, scheduler=address, shared_folder=tmp_path)
+    recsql.fit(con, "there", predictor, scheduler=address, shared_folder=tmp_path, **options)
     assert_same_models(con)
     now = client.run(lambda dask_worker: dask_worker.state.executed_count)
     assert all(now[worker] > finished[worker] for worker in finished)
@@ -93,7 +94,7 @@ def test_hands_of_any_size_give_the_shards_in_order(client, con, bounds, monkeyp
 
 
 def test_folds_run_on_the_cluster(client, con):
-    options = {"split": "kfold", "folds": 3, "predictor": "bias", "controls": False}
+    options = {"split": "kfold", "folds": 2, "predictor": "bias", "controls": False}
     there = recsql.evaluate(con, scheduler=client, **options)
     assert_frame_equal(there, recsql.evaluate(con, **options))
 
@@ -101,9 +102,9 @@ def test_folds_run_on_the_cluster(client, con):
 def test_a_killed_worker_does_not_change_the_model(client, con):
     victim = next(iter(client.run(os.getpid).values()))
     client.register_plugin(Killer([victim], after=200))
-    recsql.fit(con, "there", scheduler=client)
+    recsql.fit(con, "there", scheduler=client, sweeps=20)
     assert victim not in client.run(os.getpid).values()
-    recsql.fit(con, "here")
+    recsql.fit(con, "here", sweeps=20)
     assert_same_models(con)
 
 

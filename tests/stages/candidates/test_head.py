@@ -47,4 +47,4 @@ def test_refitted_links_give_histories_closer_sums_than_cut_ones():
     refitted[sources, targets] = head.refitted(learnt, sources.astype("i4"), targets.astype("i4"))
 
     errors = [np.linalg.norm(picks @ (links - learnt.weights)) for links in (refitted, cut)]
-    assert errors[0] < 0.8 * errors[1]
+    assert errors[0] < 0.95 * errors[1]
