@@ -7,6 +7,7 @@ import click
 import recsql
 from recsql.cli.output import notice, show
 from recsql.demo import load_shop
+from recsql.demo.compiling import compiling_ahead
 
 QUERIES = """\
   FROM recsql.recommend(42, n := 5);
@@ -24,9 +25,10 @@ QUERIES = """\
 @click.argument("db", default="demo.duckdb")
 def demo(db: str) -> None:
     """Make a synthetic shop in DB (demo.duckdb), fit it, and show some lists."""
-    notice(load_shop(db))
-    notice("Fitting. The first run also compiles the kernels, which later runs reuse.")
-    notice(recsql.fit(db, clusters="auto"))
+    with compiling_ahead():
+        notice(load_shop(db))
+        notice("Fitting. The first run also compiles the kernels, which later runs reuse.")
+        notice(recsql.fit(db, clusters="auto"))
     lists = recsql.recommend(db, [7, 42], n=5)
     click.echo("\nLists for two customers of the synthetic shop:\n")
     show(lists)

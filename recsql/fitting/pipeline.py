@@ -54,11 +54,11 @@ def fit_model(
         ranking = learn_ranking(con, data, watch) if needs.lists else None
         with watch.stage("predictor"):
             split = first_round_split(data)
-        first = learn(con, split, settings, needs, watch, None) if split else None
+        first = learn(split, settings, needs, watch, None) if split else None
         with watch.stage("gate"):
             tried = ranking.order.tried if ranking else None
             tuning = _tuning(con, data, first, tried, options, needs, inspect)
-        final = learn(con, data, settings, needs, watch, first)
+        final = learn(data, settings, needs, watch, first)
         _store(con, model, final, ranking, settings, tuning, watch)
     _store_steps(con, model, {"held out": first, "final": final})
     stages = {"stage": list(watch.seconds), "seconds": list(watch.seconds.values())}

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from duckdb import DuckDBPyConnection as Connection
 
 from recsql.fitting.settings import Settings
 from recsql.fitting.stopwatch import Stopwatch
@@ -29,7 +28,6 @@ class Round:
 
 
 def learn(
-    con: Connection,
     data: Training,
     settings: Settings,
     needs: Needs,

@@ -90,8 +90,8 @@ def median_seconds(work, repeats=5):
     return statistics.median(seconds(work, turn) for turn in range(repeats))
 
 
-def shell(*arguments, **environment):
-    command = [sys.executable, "-m", "recsql", *map(str, arguments)]
+def shell(*arguments, python=sys.executable, **environment):
+    command = [python, "-m", "recsql", *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, env=os.environ | environment, check=False)
     assert done.returncode == 0, done.stderr.decode()
 

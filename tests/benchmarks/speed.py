@@ -1,7 +1,9 @@
 """Time beside a peer or the release, doing the same work on the same rows in the same run."""
 
-import os
+import sys
 from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 
 import duckdb
 import numpy as np
@@ -67,7 +69,7 @@ def beside_release(split):
 def live_lists():
     split = inputs.real("ml-1m")
     users = split.train["user_id"].unique().sort()
-    filtered = {"users_from": "few", "among": "stocked"}
+    filtered = {"users": users[:1000].to_list(), "among": "stocked"}
     works = {
         "one live list, SQL": (101, lambda ask, turn: ask("sql", LIVE.format(users[turn]))),
         "1,000 live lists with a filter, SQL": (5, lambda ask, _: ask("sql", FILTERED)),
@@ -172,7 +174,7 @@ def beside_libmf():
     split = inputs.real("ml-1m")
     con, theirs = loaded(split), peer("ratings.libmf", split, goal=SGD_GOAL)
     udf.register(con)
-    ours = median_seconds(lambda _: con.execute(TRAINING).to_arrow_table(), 5)
+    ours = median_seconds(lambda _: con.sql(TRAINING).to_arrow_table(), 5)
     found = rmse(predictions_of(scalar(con, TRAINING), split.test), split)
     note = f"RMSE {found:.4f} against {rmse(theirs.predictions, split):.4f}"
     work, name = "`recsql_cmf_train` on the ratings alone", f"LIBMF, {theirs.settings}"
@@ -220,10 +222,18 @@ def neighbours():
 
 
 def demo():
-    for turn in ("first run, compiling", "later run"):
-        cache = {"NUMBA_CACHE_DIR": f"{os.curdir}/kernels"}
-        took = seconds(lambda db, cache=cache: shell("demo", db, **cache), f"{turn}.duckdb")
-        yield row(FITTING, f"`recsql demo`, {turn}", took)
+    """The release's demo is a smaller one, of ratings alone."""
+
+    def timed(python, turn, run):
+        folder = Path(f"{python == sys.executable}-{turn}")
+        folder.mkdir(exist_ok=True)
+        place = {"NUMBA_CACHE_DIR": str(folder), "PYTHONPATH": ""}
+        return seconds(partial(shell, "demo", folder / f"{run}.duckdb", python=python, **place))
+
+    pythons = sys.executable, python_of("release")
+    for run in ("first run, compiling", "later run"):
+        ours, theirs = in_turn(pythons, partial(timed, run=run), 3)
+        yield row(FITTING, f"`recsql demo`, {run}", ours, "recsql 0.1.1", theirs)
 
 
 def loading():

@@ -89,5 +89,11 @@ def test_the_demo_runs_twice_and_its_queries_work(tmp_path):
         assert run_sql("2.0", tmp_path / "demo.duckdb", query, read_only=False), query
 
 
+def test_the_demos_second_process_reaches_the_predictors_kernels(monkeypatch):
+    monkeypatch.setenv("NUMBA_DEBUG_CACHE", "1")
+    cached = subprocess.check_output([sys.executable, "-m", "recsql.demo.compiling"], text=True)
+    assert "gibbs.redraw_rows" in cached and "membership.likeliest_clusters" in cached
+
+
 def test_the_demo_leaves_other_data_alone(folder):
     assert "already holds other data" in run(folder, "demo a.duckdb", status=1).stderr

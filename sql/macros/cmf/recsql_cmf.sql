@@ -51,21 +51,21 @@ _cmf_items AS MATERIALIZED (
 ),
 
 _cmf_lists AS (
-    SELECT list(_u.number) AS users, list(_i.number) AS items, list(_r.rating::FLOAT) AS numbers
+    SELECT list(_u.number) AS users, list(_i.number) AS items, list(_r.rating::DOUBLE) AS numbers
     FROM _cmf_ratings AS _r
     JOIN _cmf_users AS _u ON _r.user_id = _u.id
     JOIN _cmf_items AS _i ON _r.item_id = _i.id
 ),
 
 _cmf_user_links AS (
-    SELECT list({a: _a.number, b: _b.number, similarity: _e.similarity::FLOAT}) AS edges
+    SELECT list({a: _a.number, b: _b.number, similarity: _e.similarity::DOUBLE}) AS edges
     FROM _cmf_user_edges AS _e
     JOIN _cmf_users AS _a ON _e.a = _a.id
     JOIN _cmf_users AS _b ON _e.b = _b.id
 ),
 
 _cmf_item_links AS (
-    SELECT list({a: _a.number, b: _b.number, similarity: _e.similarity::FLOAT}) AS edges
+    SELECT list({a: _a.number, b: _b.number, similarity: _e.similarity::DOUBLE}) AS edges
     FROM _cmf_item_edges AS _e
     JOIN _cmf_items AS _a ON _e.a = _a.id
     JOIN _cmf_items AS _b ON _e.b = _b.id

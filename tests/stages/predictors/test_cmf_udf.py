@@ -43,7 +43,7 @@ def predict(con, user, item):
 @pytest.mark.parametrize("coupling", ["coupled", "ratings"])
 def test_the_function_runs_the_predictor(con, coupling):
     ((model,),) = con.execute(
-        "SELECT recsql_cmf_train(list(u - 5), list(i << 40), list(rating), NULL, NULL, ?) "
+        "SELECT recsql_cmf_train(list(u - 5), list(i << 40), list(rating::DOUBLE), NULL, NULL, ?) "
         "FROM (FROM stars ORDER BY hash(u, i))",
         [f'{{"factors": 4, "seed": 3, "coupling": "{coupling}"}}'],
     ).fetchall()

@@ -42,7 +42,7 @@ from recsql.udfs.columns import numbered
 from recsql.udfs.function import ArrowFunction
 
 NAME = "recsql_cmf_train"
-_EDGES = "STRUCT(a BIGINT, b BIGINT, similarity FLOAT)[]"
+_EDGES = "STRUCT(a BIGINT, b BIGINT, similarity DOUBLE)[]"
 _TRIPLE = pa.schema({"first": pa.int64(), "second": pa.int64(), "number": pa.float32()})
 
 
@@ -126,7 +126,7 @@ def _checked(users: Any, items: Any, ratings: Any) -> tuple[Longs, Longs, Floats
     columns = users, items, ratings
     if not all(columns) or len({len(column) for column in columns}) > 1:
         raise InputError(f"{NAME} needs users, items and ratings of one length, and not empty")
-    values = ratings.to_numpy(zero_copy_only=False, writable=True)
+    values = ratings.cast(pa.float32()).to_numpy(zero_copy_only=False, writable=True)
     if users.null_count or items.null_count or not np.isfinite(values).all():
         raise InputError(f"{NAME} needs ids and finite ratings: leave out the rows without them")
     return users.to_numpy(), items.to_numpy(), values
@@ -182,7 +182,7 @@ def _nearest(a: Ints, b: Ints, similarity: Floats, rated: Flags, k: int) -> Neig
 FUNCTION = ArrowFunction(
     NAME,
     _train_batch,
-    ("BIGINT[]", "BIGINT[]", "FLOAT[]", _EDGES, _EDGES, "VARCHAR"),
+    ("BIGINT[]", "BIGINT[]", "DOUBLE[]", _EDGES, _EDGES, "VARCHAR"),
     results.TYPE,
     FunctionNullHandling.SPECIAL,
 )
