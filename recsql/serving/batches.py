@@ -41,8 +41,11 @@ def pages(
     n_live = len(users if stale is None else users.join(stale, on="user_id", how="semi"))
     answer: Callable[[str], pl.DataFrame] = partial(question.call, macro, n=n, model=model)
     most = USERS_PER_QUERY
-    if macro == "recommend_many" and _suits_kernel(question, model, n_live, sizes):
-        answer, most = Shortlister(question, n, model).lists, USERS_PER_KERNEL_PAGE
+    is_reorder = macro == "buy_again_many"  # which scores the same items under any rule
+    is_plain = arguments.keys() <= _KERNEL_OPTIONS
+    if (is_reorder or is_plain) and _suits_kernel(question, model, n_live, sizes):
+        kernel, most = Shortlister(question, n, model), USERS_PER_KERNEL_PAGE
+        answer = kernel.reorders if is_reorder else kernel.lists
     pairs = max(1, sizes["items"]) if "order_by" in arguments else length
     batch = max(1, min(most, PAIRS_PER_QUERY // pairs))
 
@@ -73,7 +76,6 @@ def _suits_kernel(question: Question, model: str, n_users: int, sizes: dict[str,
     return (
         n_users >= FEWEST_FOR_KERNEL
         and n_users * sizes["ratings"] >= sizes["users"] * sizes["items"] > 0
-        and question.arguments.keys() <= _KERNEL_OPTIONS
         and question.format_version > 1
         and record(question.con, script("queries/serving/order"), {"model": model})["hidden"]
         is not None

@@ -3,6 +3,8 @@
 SQL still reads the events, filters the items, predicts, gates and ranks.
 """
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ import polars as pl
 import pyarrow as pa
 from duckdb import DuckDBPyConnection as Connection
 
-from recsql.kernels.arrays import joined
+from recsql.kernels.arrays import Floats, Ints, joined
 from recsql.kernels.events import Events
 from recsql.kernels.sparse import group_rows
 from recsql.runtime.sqlfiles import script
@@ -26,33 +28,43 @@ from recsql.store.database import record, registered, transaction
 USERS_PER_TASK = 125
 
 
+type Scorer = Callable[[Events, Network], tuple[Ints, Ints, Floats]]
+
+
 class Shortlister:
-    """Answers as `recommend_many` does, for a question with no rules."""
+    """Answers as `recommend_many` does for a question with no rules, and as `buy_again_many`."""
 
     def __init__(self, question: Question, n: int, model: str) -> None:
-        self._con, self._arguments, self._n, self._model = (
-            question.con,
-            question.arguments,
-            n,
-            model,
-        )
-        self._fitted_at = None
+        self._con, self._arguments = question.con, question.arguments
+        self._n, self._model, self._fitted_at = n, model, None
 
     def lists(self, users: str) -> pl.DataFrame:
-        con, model = self._con, self._model
         thresholds = {name: self._arguments.get(name) for name in ("alpha", "beta", "gamma")}
+        with self._scored(users, self._shortlists) as (moments, scores):
+            tables = users, moments, scores
+            return call(self._con, "_shortlisted", *tables, self._n, self._model, **thresholds)
+
+    def reorders(self, users: str) -> pl.DataFrame:
+        with self._scored(users, self._own_items) as (_, scores):
+            arguments = users, scores, self._n, self._model
+            rows = call(self._con, "_scored_reorders", *arguments, **self._arguments)
+            return call(self._con, "_askers", users).join(rows, on="asker").drop("asker")
+
+    @contextmanager
+    def _scored(self, users: str, scorer: Scorer) -> Iterator[tuple[str, str]]:
+        """The names of two tables: the users' events, and their items as `scorer` rates them."""
+        con, model, names = self._con, self._model, ("_recsql_moments", "_recsql_scores")
         with transaction(con):  # so that all of it is of one fit
-            info = record(con, script("queries/serving/order"), {"model": model})
+            self._info = info = record(con, script("queries/serving/order"), {"model": model})
             if info["fitted_at"] != self._fitted_at:
                 self._describer, self._fitted_at = self._read(info), info["fitted_at"]
             moments = call(con, "_asked_events", users, model)
             events = _events(moments, len(call(con, "_askers", users)))
             with (
-                registered(con, "_recsql_moments", moments.to_arrow()),
-                registered(con, "_recsql_shortlists", self._shortlists(events, info)),
+                registered(con, names[0], moments.to_arrow()),
+                registered(con, names[1], self._scores(events, scorer)),
             ):
-                tables = users, "_recsql_moments", "_recsql_shortlists"
-                return call(con, "_shortlisted", *tables, self._n, model, **thresholds)
+                yield names
 
     def _read(self, info: dict[str, Any]) -> Describer:
         con, model = self._con, self._model
@@ -67,24 +79,27 @@ class Shortlister:
         timing = Timing(info["clock"], info["now"], info["horizon"])
         return Describer(packed(links), offers, traits, is_new, info["repeats"], timing)
 
-    def _shortlists(self, events: Events, info: dict[str, Any]) -> pa.Table:
-        describer = self._describer
-        network = Network(np.array(info["hidden"]), np.array(info["output"]))
+    def _shortlists(self, events: Events, network: Network) -> tuple[Ints, Ints, Floats]:
+        info, n = self._info, min(self._n, len(self._describer.is_new))
         with_own = self._arguments.get("include_rated", info["include_rated"])
-        n = min(self._n, len(describer.is_new))
         candidates = max(info["candidates"], n)
         size = candidates if info["predictor"] else n  # only ratings reorder them
+        return self._describer.best_items(events, network, size, with_own, max(POOL, candidates))
+
+    def _own_items(self, events: Events, network: Network) -> tuple[Ints, Ints, Floats]:
+        return self._describer.own_items(events, network)
+
+    def _scores(self, events: Events, scorer: Scorer) -> pa.Table:
+        network = Network(np.array(self._info["hidden"]), np.array(self._info["output"]))
 
         def some(low: int, high: int) -> tuple[Any, ...]:
-            rows, *best = describer.best_items(
-                events.slice(low, high), network, size, with_own, max(POOL, candidates)
-            )
+            rows, *best = scorer(events.slice(low, high), network)
             return rows + low, *best
 
         tasks = row_ranges(events.n_rows, USERS_PER_TASK) or [(0, 0)]
         rows, items, relevance = joined(thread_map(some, tasks))
         columns = {"asker": rows + 1, "item_no": items, "relevance": relevance}
-        columns |= {"is_new": describer.is_new[items]}
+        columns |= {"is_new": self._describer.is_new[items]}
         return pa.table(columns | {"has_history": np.diff(events.indptr)[rows] > 0})
 
 

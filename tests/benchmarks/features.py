@@ -44,6 +44,11 @@ ASKING = {
         f"buy-again {USER}",
         f"buy_again({USER})",
     ),
+    "`buy_again` for 300": (
+        partial(recsql.buy_again, users_from="few"),
+        "buy-again --users-from few -o out.parquet",
+        "buy_again_many('few')",
+    ),
     "`trending`": (recsql.trending, "trending", "trending()"),
     **{
         f"`{job}`": (

@@ -16,13 +16,13 @@ STOCKED = pl.DataFrame({"item_id": described()["item_id"].gather_every(2)})
 @pytest.fixture
 def pages(monkeypatch):
     """Sends any number of users through the kernel, and gives the sizes of its pages."""
-    sizes, lists = [], Shortlister.lists
+    sizes = []
 
-    def counted(self, users):
-        sizes.append(len(rows := lists(self, users)))
-        return rows
+    def counted(answer):
+        return lambda self, users: sizes.append(len(rows := answer(self, users))) or rows
 
-    monkeypatch.setattr(Shortlister, "lists", counted)
+    for name in ("lists", "reorders"):
+        monkeypatch.setattr(Shortlister, name, counted(getattr(Shortlister, name)))
     monkeypatch.setattr(batches, "FEWEST_FOR_KERNEL", 1)
     monkeypatch.setattr(batches, "USERS_PER_KERNEL_PAGE", 25)
     return sizes
@@ -40,6 +40,15 @@ def changed_since_the_fit(clock, rated):
     return con
 
 
+def check_against_sql(con, pages, job, options):
+    pages.clear()
+    found = getattr(recsql, job)(con, users_from="few", **options)
+    named = ", ".join(f"{name} := {value!r}" for name, value in options.items())
+    assert sum(pages) == len(found) > 0
+    expected = con.sql(f"FROM recsql.{job}_many('few', {named})").pl()
+    assert_frame_equal(found, expected, check_exact=True)
+
+
 @pytest.mark.parametrize(
     ("clock", "rated"), [("rated_at", True), ("sequence", False), (None, True)]
 )
@@ -50,12 +59,13 @@ def test_the_kernel_gives_the_lists_of_sql(pages, clock, rated):
         {"deny": [1, 2], "include_rated": True, "n": 500},
         {"allow": [3, 4, 5], "alpha": 4.5},
     ):
-        pages.clear()
-        found = recsql.recommend(con, users_from="few", **options)
-        named = ", ".join(f"{name} := {value!r}" for name, value in options.items())
-        assert sum(pages) == len(found) > 0
-        expected = con.sql(f"FROM recsql.recommend_many('few', {named})").pl()
-        assert_frame_equal(found, expected, check_exact=True)
+        check_against_sql(con, pages, "recommend", options)
+
+    con.execute("CREATE TABLE rules AS SELECT *, item_id % 3 AS label, 2 AS boost FROM stocked")
+    con.execute("CREATE TABLE mailed AS FROM few, stocked WHERE (user_id + item_id) % 5 = 0")
+    rules = {"groups": "rules", "max_per_group": 1, "boost": "rules", "exclude": "mailed"}
+    for options in ({"n": 500}, {"among": "stocked"}, rules):
+        check_against_sql(con, pages, "buy_again", options)
 
     pages.clear()
     assert len(recsql.recommend(con, users_from="few", new_items=1)) and not pages

@@ -69,7 +69,9 @@ class Describer:
         return cls(links, offers, items.traits, is_new, items.repeats, timing)
 
     def candidates(self, events: Events, with_own: bool) -> Candidates:
-        own, (offsets, items, entries, _, sums) = self._gathered(events, with_own, POOL)
+        own, (offsets, items, entries, _, sums) = self._gathered(
+            events, with_own, (POOL, BEST_SELLERS)
+        )
         bought = np.append(own.bought, False)[entries]
         return Candidates(offsets, items, bought, entries, sums, own, self.traits)
 
@@ -77,13 +79,24 @@ class Describer:
         self, events: Events, network: Network, size: int, with_own: bool, pool: int = POOL
     ) -> tuple[Ints, Ints, Floats]:
         """The row, item and relevance of each history's best items, best first."""
-        own, rows = self._gathered(events, with_own, pool)
+        return self._best(*self._gathered(events, with_own, (pool, BEST_SELLERS)), network, size)
+
+    def own_items(self, events: Events, network: Network) -> tuple[Ints, Ints, Floats]:
+        """The same for every item of each history, and one other, as a pool cannot be empty."""
+        own, rows = self._gathered(events, True, (1, 0))
+        return self._best(own, rows, network, int(np.diff(rows[0]).max(initial=1)))
+
+    def _best(
+        self, own: Histories, rows: Any, network: Network, size: int
+    ) -> tuple[Ints, Ints, Floats]:
         features = own.own_features, own.user_features, self.traits
         weights = np.ascontiguousarray(network.hidden.T), network.output
         keys = best_rows(rows, features, self.is_new, weights, size)
         owners = np.repeat(np.arange(len(keys), dtype=np.int32), np.count_nonzero(keys, axis=1))
         return owners, *unpack(keys[keys > 0])
 
-    def _gathered(self, events: Events, with_own: bool, pool: int) -> tuple[Histories, Any]:
+    def _gathered(
+        self, events: Events, with_own: bool, sizes: tuple[int, int]
+    ) -> tuple[Histories, Any]:
         own = summarise(events, self.timing, self.repeats)
-        return own, gather(own[:5], self.links, self.offers, (pool, BEST_SELLERS), with_own)
+        return own, gather(own[:5], self.links, self.offers, sizes, with_own)

@@ -5,55 +5,7 @@ CREATE OR REPLACE MACRO recsql._reorders(
 WITH
 .read sql/serving/stages/moments.sql
 .read sql/serving/stages/history.sql
-_allowed AS (FROM recsql._allowed(model, allow, deny, among)),
-_ruled AS (FROM recsql._ruled('_allowed', groups, max_per_group, boost)),
-_items AS (FROM query_table(CASE WHEN concat(groups, max_per_group, boost) = '' THEN '_allowed' ELSE '_ruled' END)),
-_reorder_excluded AS (FROM recsql._excluded('_askers', exclude)),
-
-_wanted AS (
-    SELECT _e.asker, _e.item_no, sum(_e.events) AS times, max(_e.dated) AS last_at
-    FROM _moments AS _e
-    WHERE _e.kind = 1
-    GROUP BY _e.asker, _e.item_no
-),
-
+.read sql/serving/stages/own_items.sql
 .read sql/serving/stages/pair_relevance.sql
-
-_reorder_scores AS (
-    SELECT _r.asker, _r.item_no, _r.item_id, _r.is_new, _r.label, _r.relevance * _r.boost AS score
-    FROM _pairs AS _r
-),
-
-_reorder_kept AS (
-    SELECT _r.*
-    FROM _reorder_scores AS _r
-    LEFT JOIN _reorder_excluded AS _x ON _r.asker = _x.asker AND _r.item_id = _x.item_id
-    WHERE _x.asker IS NULL
-),
-
-_reorder_ranked AS (
-    SELECT
-        _r.*,
-        _m.list_length,
-        _m.clock,
-        (row_number() OVER (
-            PARTITION BY _r.asker ORDER BY _r.score DESC NULLS LAST, _r.item_no ASC NULLS LAST
-        ))::INTEGER AS rank
-    FROM query_table(CASE WHEN exclude IS NULL THEN '_reorder_scores' ELSE '_reorder_kept' END) AS _r
-    CROSS JOIN _request AS _m
-),
-
-_reorder_capped AS (FROM recsql._capped('_reorder_ranked', max_per_group))
-
-SELECT
-    _r.asker,
-    _r.rank,
-    _r.item_id,
-    _r.score,
-    _p.times::BIGINT AS times,
-    CASE WHEN _r.clock = 'time' THEN make_timestamp(round(_p.last_at * 1e6)::BIGINT) END AS last_at,
-    _t.title
-FROM query_table(CASE WHEN groups IS NULL THEN '_reorder_ranked' ELSE '_reorder_capped' END) AS _r
-JOIN _wanted AS _p ON _r.asker = _p.asker AND _r.item_no = _p.item_no
-LEFT JOIN recsql.item_titles AS _t ON _r.item_id = _t.item_id
-WHERE _r.rank <= _r.list_length;
+.read sql/serving/stages/reorders.sql
+;

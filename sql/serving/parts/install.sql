@@ -13,3 +13,4 @@
 .read sql/serving/parts/_fitted_lists.sql
 .read sql/serving/parts/_asked_events.sql
 .read sql/serving/parts/_shortlisted.sql
+.read sql/serving/parts/_scored_reorders.sql
