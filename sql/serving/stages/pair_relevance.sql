@@ -9,9 +9,15 @@ _links AS (
 _offered AS (SELECT _i.item_no, _i.popularity, _i.is_new FROM _items AS _i),
 
 _seeds AS (SELECT _w.asker, _w.item_no FROM _wanted AS _w),
+
+_followed AS (
+.read sql/serving/stages/followed.sql
+    SEMI JOIN _wanted AS _w ON _h.asker = _w.asker AND _l.linked_no = _w.item_no
+),
+
 .read sql/serving/stages/reached.sql
 
-_pool AS (FROM _reached AS _c WHERE _c.is_seed),
+_pool AS (FROM _reached),
 
 .read sql/serving/stages/relevance.sql
 

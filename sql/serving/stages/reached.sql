@@ -1,4 +1,4 @@
--- _history, _activity, _links, _seeds (asker, item_no), _offered (item_no, popularity, is_new, ...)
+-- _history, _activity, _followed, _seeds (asker, item_no), _offered (item_no, popularity, is_new, ...)
 -- → _reached: each offered item that a history links to, and each seed, with a sum for each channel
 -- under each weighting. `reach` adds them up, to pick the items that are worth a score.
 _sums AS (
@@ -22,21 +22,9 @@ _sums AS (
         sum(CASE _t.channel WHEN 4 THEN _t.fast ELSE 0 END) AS alike_fast,
         sum(CASE _t.channel WHEN 4 THEN _t.last ELSE 0 END) AS alike_last,
 .end
-        sum(_t.liked) AS liked,
-        bool_or(_t.channel IS NULL) AS is_seed
+        sum(_t.liked) AS liked
     FROM (
-        SELECT
-            _h.asker,
-            _l.linked_no AS item_no,
-            _l.channel,
-            _h.slow * _l.weight AS slow,
-.if ordered
-            _h.fast * _l.weight AS fast,
-            _h.last * _l.weight AS last,
-.end
-            _h.liked * _l.liked_weight AS liked
-        FROM _history AS _h
-        JOIN _links AS _l ON _h.item_no = _l.item_no
+        FROM _followed
         UNION ALL
 .if ordered
         SELECT _s.asker, _s.item_no, NULL, 0, 0, 0, 0 FROM _seeds AS _s

@@ -18,6 +18,10 @@ _seeds AS (
     SELECT _h.asker, _h.item_no FROM _history AS _h
 ),
 
+_followed AS (
+.read sql/serving/stages/followed.sql
+),
+
 .read sql/serving/stages/reached.sql
 
 _pool AS (
