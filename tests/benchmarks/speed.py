@@ -1,7 +1,8 @@
 """Time beside a peer or the release, doing the same work on the same rows in the same run."""
 
 import sys
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -189,9 +190,13 @@ def beside_libmf():
 
 
 def sparse_fit():
-    with beside_release(inputs.real("book-crossing")) as sessions:
-        ours, theirs = in_turn(sessions, lambda timed, _: timed("fit"), 1)
-    yield row(FITTING, "whole fit on Book-Crossing", ours, "recsql 0.1.1", theirs)
+    split = inputs.real("book-crossing")
+    cases = {"'s ratings": replace(split, users=None, items=None), ", with attributes": split}
+    for number, (case, tables) in enumerate(cases.items()):
+        Path(str(number)).mkdir()
+        with chdir(str(number)), beside_release(tables) as sessions:
+            ours, theirs = in_turn(sessions, lambda timed, _: timed("fit"), 1)
+        yield row(FITTING, f"whole fit on Book-Crossing{case}", ours, "recsql 0.1.1", theirs)
 
 
 def neighbours():

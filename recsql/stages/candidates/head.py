@@ -1,6 +1,5 @@
 """Weights between the head items, from their overlaps G. Row j, column i is the link j → i."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from recsql.kernels.arrays import Floats, Ints
 from recsql.kernels.likeness import pair_dots
 from recsql.kernels.regression import refine
-from recsql.runtime.threads import thread_map
+from recsql.runtime.threads import row_ranges, thread_map
 from recsql.sparse.lowrank import SPARE_RANK, leading_vectors, orthonormal
 from recsql.stages.candidates.algebra import inverse, product
 
@@ -19,23 +18,27 @@ REFIT_PENALTY, REFIT_SWEEPS, REFITS_PER_TASK = 0.3, 8, 64
 
 
 class Head(NamedTuple):
-    """`weights` is the regression plus left · right, the tastes, with 0 on its diagonal."""
+    """`weights` is the regression plus left · right, the tastes, with 0 on its diagonal.
+
+    `unexplained` is what the regression leaves of each item's overlap with itself, and its penalty.
+    """
 
     overlap: Floats
     penalties: Floats
     weights: Floats
     left: Floats
     right: Floats
+    unexplained: Floats
 
 
 def learn(overlap: Floats, penalty: float, rank: int) -> Head:
-    weights = regression(overlap, penalty)
+    weights, unexplained = regression(overlap, penalty)
     weights *= 1 - TASTE_SHARE
     left, right = tastes(overlap, penalty, rank)
     left *= TASTE_SHARE
     weights += product(left, right)
     np.fill_diagonal(weights, 0)
-    return Head(overlap, penalties(overlap.diagonal(), penalty), weights, left, right)
+    return Head(overlap, penalties(overlap.diagonal(), penalty), weights, left, right, unexplained)
 
 
 def refitted(head: Head, sources: Ints, targets: Ints) -> Floats:
@@ -45,16 +48,28 @@ def refitted(head: Head, sources: Ints, targets: Ints) -> Floats:
     sources and M the overlaps with a share of the penalties. The right side needs no product of
     the two tables, as the regression satisfies (G + penalties) · weights = G off the diagonal.
     """
-    overlap, penalty, table, left, right = head
+    overlap, penalty, table, left, right, _ = head
     weights, right = table[sources, targets], np.ascontiguousarray(right.T)
     own_taste = np.einsum("ij,ij->i", left, right)
     wanted = pair_dots(product(overlap, left) + penalty[:, None] * left, sources, right, targets)
     wanted += (1 - TASTE_SHARE - own_taste[targets]) * overlap[targets, sources]
     wanted -= (1 - REFIT_PENALTY) * penalty[sources] * weights
-    indptr = np.searchsorted(targets, np.arange(len(table) + 1, dtype=np.int32))
-    ridge, links = REFIT_PENALTY * penalty, (sources, wanted, weights)
-    ends = pairwise([*range(0, len(table), REFITS_PER_TASK), len(table)])
-    thread_map(refine, [(overlap, ridge, indptr[a : b + 1], *links, REFIT_SWEEPS) for a, b in ends])
+    return _solved(overlap, REFIT_PENALTY * penalty, (sources, targets, wanted), weights)
+
+
+def regressed(head: Head, sources: Ints, others: Ints, overlap: Floats) -> Floats:
+    """The ridge regression of each item in `others`, which ascend, on its few head `sources`."""
+    return _solved(head.overlap, head.penalties, (sources, others, overlap), np.zeros_like(overlap))
+
+
+def _solved(
+    overlap: Floats, ridge: Floats, links: tuple[Ints, Ints, Floats], weights: Floats
+) -> Floats:
+    """Move each target's `weights` toward (overlap + ridge)[S, S]⁻¹ · wanted."""
+    sources, targets, wanted = links
+    indptr = np.append(np.flatnonzero(np.diff(targets, prepend=-1)), len(targets))
+    runs = (indptr[low : high + 1] for low, high in row_ranges(len(indptr) - 1, REFITS_PER_TASK))
+    thread_map(refine, [(overlap, ridge, r, sources, wanted, weights, REFIT_SWEEPS) for r in runs])
     return weights
 
 
@@ -62,17 +77,19 @@ def penalties(own: Floats, penalty: float) -> Floats:
     return np.float32(penalty) + np.float32(POPULARITY_PENALTY) * own
 
 
-def regression(overlap: Floats, penalty: float) -> Floats:
+def regression(overlap: Floats, penalty: float) -> tuple[Floats, Floats]:
     """EASE: the ridge regression of each item on all the others.
 
-    With P = (G + diag(penalties))⁻¹, the weight of j → i is −P[j, i] / P[i, i].
+    With P = (G + diag(penalties))⁻¹, the weight of j → i is −P[j, i] / P[i, i], and 1 / P[i, i]
+    of item i is unexplained.
     """
     penalised = overlap.copy()
     np.fill_diagonal(penalised, overlap.diagonal() + penalties(overlap.diagonal(), penalty))
     weights = inverse(penalised)
-    weights /= -weights.diagonal()
+    unexplained = 1 / weights.diagonal()
+    weights *= -unexplained
     np.fill_diagonal(weights, 0)
-    return weights
+    return weights, unexplained
 
 
 def tastes(overlap: Floats, penalty: float, rank: int) -> tuple[Floats, Floats]:

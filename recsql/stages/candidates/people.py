@@ -49,7 +49,9 @@ def people_links(overlaps: Overlaps, lengths: Longs) -> Channel:
     targets = np.concatenate([overlaps.head[columns], pairs.targets[outside]])
     weights = []
     for signal, head_weights in enumerate(inner):
-        both = np.concatenate([head_weights, _tail_weights(overlaps, signal, penalty)[outside]])
+        outer = _tail_weights(overlaps, signal, penalty)
+        _regress_on_head(outer, overlaps, signal, heads[signal], penalty)
+        both = np.concatenate([head_weights, outer[outside]])
         indptr, linked, weight = group_rows(sources, targets, both, n_items)
         weights.append(weight)
     if len(weights) == 1:
@@ -83,3 +85,27 @@ def _tail_weights(overlaps: Overlaps, signal: int, penalty: float) -> Floats:
     alone = overlap / (own + head.penalties(own, penalty))[pairs.sources]
     repeated = np.bincount(pairs.targets, alone * overlap, len(own)) / (own + 1)
     return alone / (1 + repeated.astype(np.float32))[pairs.targets]
+
+
+def _regress_on_head(
+    weights: Floats, overlaps: Overlaps, signal: int, learnt: head.Head, penalty: float
+) -> None:
+    """Put better `weights` between head and tail, as the overlaps within the head are known.
+
+    A tail item is regressed on the head items that it is paired with. The inverse behind a
+    regression is symmetric, so that weight, rescaled, also serves for the link back.
+    """
+    pairs, own, overlap = overlaps.pairs, overlaps.own[signal], overlaps.pairs.overlap[signal]
+    position = positions(overlaps.head, len(own))
+    rows, columns = position[pairs.sources], position[pairs.targets]
+
+    out = np.flatnonzero((rows >= 0) & (columns < 0))
+    out = out[np.argsort(pairs.targets[out], kind="stable")]
+    weights[out] = head.regressed(learnt, rows[out], pairs.targets[out], overlap[out])
+
+    back = np.flatnonzero((rows < 0) & (columns >= 0))
+    tail, heads = pairs.sources[back], columns[back]
+    forward = head.regressed(learnt, heads, tail, overlap[back])
+    explained = np.bincount(tail, forward * overlap[back], len(own))
+    unexplained = np.maximum(own - explained, 0) + head.penalties(own, penalty)
+    weights[back] = forward * learnt.unexplained[heads] / unexplained[tail]
