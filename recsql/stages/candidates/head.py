@@ -86,7 +86,7 @@ def regression(overlap: Floats, penalty: float) -> tuple[Floats, Floats]:
     penalised = overlap.copy()
     np.fill_diagonal(penalised, overlap.diagonal() + penalties(overlap.diagonal(), penalty))
     weights = inverse(penalised)
-    unexplained = 1 / weights.diagonal()
+    unexplained = np.reciprocal(weights.diagonal())
     weights *= -unexplained
     np.fill_diagonal(weights, 0)
     return weights, unexplained
