@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, hstack
 from recsql.attributes.content import unit_rows
 from recsql.kernels.arrays import Flags, Floats, Ints, Longs, Shard
 from recsql.runtime.threads import row_ranges, thread_map
-from recsql.sparse.matrix import LocalMatrix
+from recsql.sparse.matrix import LocalMatrix, transpose
 from recsql.sparse.products import best_products
 
 SORTED_TERMS = 6
@@ -43,8 +43,8 @@ def offers_by_terms(terms: csr_array, wanted: Flags, k: int) -> Ints:
     split = _split_terms(hstack([terms, faint], format="csc"), wanted, limits)
     whole = Shard(0, split.indptr.astype(np.int64), split.indices.astype(np.int32), split.data)
     targets = whole.keep(wanted[whole.rows()])
-    matrix, others = (LocalMatrix.split(shard, split.shape[1]) for shard in (whole, targets))
-    best = best_products(matrix, k, others=others)
+    width = split.shape[1]
+    best = best_products(LocalMatrix.split(whole, width), transpose([targets], width), k)
     offers = np.full((n_rows, k), -1, np.int32)
     offers[np.arange(k) < np.diff(best.indptr)[:, None]] = best.columns
     return offers

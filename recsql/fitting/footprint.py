@@ -13,7 +13,7 @@ from recsql.stages.sizes import Sizes
 from recsql.store.database import record
 from recsql.store.resources import LEAST_FOR_DUCKDB, Footprint
 
-PER_RATING = 90
+PER_RATING = 50
 PER_ROW = 1200  # a user or an item
 DUCKDB_PER_RATING = 8
 

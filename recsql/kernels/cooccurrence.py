@@ -19,10 +19,10 @@ def count_overlaps(
     dense: Floats,
     kept: tuple[Longs, Longs, Floats],
 ) -> None:
-    """Overlap the items from `first` with the items in `histories`, one part of the catalogue.
+    """Overlap the items from `first` with all items, through their raters' `histories`.
 
-    An item whose `head_row` is not -1 adds its overlaps with the `head` items to that row of
-    `dense`. Each item updates its places in `kept`: the keys of its most similar items, best
+    An item whose `head_row` is not -1 puts its overlaps with the `head` items in that row of
+    `dense`. Each item fills its places in `kept`: the keys of its most similar items, best
     first, and their overlaps. Index 0 of `dense` and of the overlaps is picks, and 1 is likes.
     """
     indptr, users, user_liked = raters
@@ -44,17 +44,11 @@ def count_overlaps(
         if head_row[row] >= 0:
             for column in range(len(head)):
                 both = sums[head[column], 1]
-                dense[0, head_row[row], column] += sums[head[column], 0] + both
-                dense[1, head_row[row], column] += both
+                dense[0, head_row[row], column] = sums[head[column], 0] + both
+                dense[1, head_row[row], column] = both
         sums[first + row, 0] = sums[first + row, 1] = 0
 
         heap = best[places[row] : places[row + 1]]
-        for place in range(len(heap)):
-            if heap[place]:
-                item, at = np.int32(~heap[place]), places[row] + place
-                totals[item, 0], totals[item, 1] = overlaps[0, at], overlaps[1, at]
-        for place in range(len(heap) // 2):  # from worst to best, keys make a heap
-            heap[place], heap[-1 - place] = heap[-1 - place], heap[place]
         floor, own_norm = offer(heap, 0), inverse_norm[first + row]
         for step in range(reached(users[indptr[row] : indptr[row + 1]], starts, items, found)):
             other = np.uint32(found[step])

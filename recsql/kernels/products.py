@@ -16,7 +16,7 @@ def keep_best_products(
     scale: Floats,
     kept: tuple[Longs, Longs],
 ) -> None:
-    """Update `kept`, each row's places and keys, with its products with one block of columns.
+    """Fill `kept`, each row's places and keys, with its largest products, best first.
 
     Entry (i, j) is scale[j] · Σ left[i, c] · weight · right[c + shift, j], over the window's shifts
     that stay within the run of c. Row i counts from `first`, and is never its own column.
@@ -44,8 +44,6 @@ def keep_best_products(
                     found[np.uint32(n_found)] = other
                     n_found += sums[other] == 0
                     sums[other] += max(weight * other_values[at], np.float32(1e-30))
-        for place in range(len(heap) // 2):  # from worst to best, keys make a heap
-            heap[place], heap[-1 - place] = heap[-1 - place], heap[place]
         floor = offer(heap, 0)
         for other in found[:n_found]:
             score = sums[other] * scale[other]

@@ -1,6 +1,6 @@
 """A sparse matrix cut into shards, so that the same stage code runs on threads or on a cluster.
 
-A stage never sees the whole matrix. It maps a task over the shards, and combines the results.
+A stage never reads the whole matrix. It maps a task over the shards, and combines the results.
 For that to work on a cluster, a task is a module-level function, takes picklable arguments, and
 returns what it computed: a change to an argument may never reach the caller.
 """
@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from recsql.kernels.arrays import Flags, Longs, Shard
+from recsql.kernels.arrays import Flags, Longs, Shard, joined
 from recsql.kernels.sparse import group_rows
 from recsql.runtime.threads import thread_map
 
@@ -36,6 +36,9 @@ class Matrix(ABC):
         """The number of entries in each row."""
         return np.concatenate(self.map(_row_counts))
 
+    def column_counts(self) -> Longs:
+        return np.sum(self.map(_column_counts, self.n_columns), axis=0)
+
     @abstractmethod
     def map[T](
         self, task: Callable[..., T], *shared: Any, each: Sequence[tuple[Any, ...]] | None = None
@@ -57,12 +60,8 @@ class Matrix(ABC):
         """The shards, one at a time."""
 
     @abstractmethod
-    def transposed_blocks(self) -> Iterable[Shard]:
-        """The transpose in pieces, for a task that compares its rows with all other rows.
-
-        Each piece has a row for every column of this matrix, and holds the entries of some of
-        this matrix's rows. Pass the iterable to `map` as a shared argument.
-        """
+    def whole(self) -> Shard:
+        """Every row, as a shared argument of `map`, for a task that looks beyond its shard."""
 
 
 class LocalMatrix(Matrix):
@@ -94,8 +93,9 @@ class LocalMatrix(Matrix):
     def shards(self) -> Iterable[Shard]:
         return self._shards
 
-    def transposed_blocks(self) -> Iterable[Shard]:
-        return [transpose(self._shards, self.n_columns)]
+    def whole(self) -> Shard:
+        entries = joined((shard.columns, shard.values) for shard in self._shards)
+        return Shard(0, np.concatenate([[0], np.cumsum(self.counts)]), *entries)
 
 
 def map_shards[T](
@@ -131,3 +131,7 @@ def only_rows(shard: Shard, wanted: Flags) -> Shard:
 
 def _row_counts(shard: Shard) -> Longs:
     return np.diff(shard.indptr)
+
+
+def _column_counts(shard: Shard, n_columns: int) -> Longs:
+    return np.bincount(shard.columns, minlength=n_columns)

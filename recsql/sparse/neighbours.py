@@ -1,6 +1,5 @@
 """Each row's most similar rows by Pearson correlation, without a table of all pairs."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -36,17 +35,17 @@ def pearson_neighbours(
     usable = affordable_rows(matrix, FREE_STEPS + STEPS_PER_ENTRY * int(matrix.counts.sum()))
     candidates = np.flatnonzero(usable).astype(np.int32)
     search = _Search(max(1, min(k, matrix.n_rows - 1)), float(shrinkage), centred, positive)
-    blocks = matrix.transform(only_rows, usable).transposed_blocks()
-    parts = matrix.map(_shard_neighbours, blocks, candidates, search)
+    by_column = matrix.transform(only_rows, usable).transposed().whole()
+    parts = matrix.map(_shard_neighbours, by_column, candidates, search)
     return Neighbours(*joined(parts))
 
 
 def pearson_between(rows: Shard, others: Shard, n_columns: int) -> Shard:
     """Every defined correlation of `rows` with a few `others`, which become the columns."""
     search = _Search(max(1, others.n_rows), 0.0, centred=True, positive=False)
-    block = transpose([others._replace(first=0)], n_columns)
+    by_column = transpose([others._replace(first=0)], n_columns)
     nobody = np.full(rows.n_rows, -1, np.int32)
-    found = _search(rows, nobody, [block], np.arange(others.n_rows, dtype=np.int32), search)
+    found = _search(rows, nobody, by_column, np.arange(others.n_rows, dtype=np.int32), search)
     return as_rows(found, rows.first)
 
 
@@ -82,28 +81,18 @@ def row_steps(shard: Shard, column_counts: Longs) -> Longs:
 
 
 def _shard_neighbours(
-    shard: Shard, blocks: Iterable[Shard], candidates: Ints, search: _Search
+    shard: Shard, by_column: Shard, candidates: Ints, search: _Search
 ) -> Neighbours:
     itself = np.arange(shard.first, shard.first + shard.n_rows, dtype=np.int32)
-    return _search(shard, itself, blocks, candidates, search)
+    return _search(shard, itself, by_column, candidates, search)
 
 
 def _search(
-    rows: Shard, itself: Ints, blocks: Iterable[Shard], candidates: Ints, search: _Search
+    rows: Shard, itself: Ints, by_column: Shard, candidates: Ints, search: _Search
 ) -> Neighbours:
     heaps = np.full((rows.n_rows, search.k), pearson.EMPTY)
     sums = pearson.empty_sums(int(candidates.max(initial=0)) + 1)
     above = SMALLEST_WEIGHT if search.positive else -np.inf
-    for block in blocks:
-        pearson.keep_best(
-            rows[1:],
-            block[1:],
-            candidates,
-            itself,
-            search.shrinkage,
-            search.centred,
-            above,
-            sums,
-            heaps,
-        )
+    weighing = search.shrinkage, search.centred, above
+    pearson.keep_best(rows[1:], by_column[1:], candidates, itself, *weighing, sums, heaps)
     return pearson.unpack(heaps)

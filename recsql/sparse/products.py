@@ -1,6 +1,5 @@
 """Each row's strongest partners by a sparse product, without a table of all pairs."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -24,31 +23,28 @@ SAME_COLUMN = Window(np.zeros(1, np.int32), np.ones(1, np.float32), np.zeros(0, 
 
 def best_products(
     matrix: Matrix,
+    others: Shard,
     k: int | Longs,
     scale: Floats | Doubles | None = None,
-    *,
-    others: Matrix | None = None,
     window: Window = SAME_COLUMN,
 ) -> Shard:
-    """For each row i, the k rows j ≠ i of largest scale[j] · (matrix[i] · others[j]), best first.
+    """For each row i, the k largest of scale[j] · (matrix · others)[i, j], j ≠ i, best first.
 
-    Values must be above 0. `others` is by default the matrix itself, and has its shape. `k` may
-    differ by row, and a row whose scale is 0 is nobody's partner. Ties go to the lower number.
+    `others` is the `whole` of a matrix with the transpose's shape. Values must be above 0. `k` may
+    differ by row, and a column whose scale is 0 is nobody's partner. Ties go to the lower number.
     """
     room = np.broadcast_to(k, matrix.n_rows)
     scale = np.ones(matrix.n_rows, np.float32) if scale is None else scale.astype(np.float32)
-    blocks = (others or matrix).transposed_blocks()
-    counts, columns, values = joined(matrix.map(_best_in_shard, blocks, room, scale, window))
+    counts, columns, values = joined(matrix.map(_best_in_shard, others, room, scale, window))
     return Shard(0, np.concatenate([[0], np.cumsum(counts)]), columns, values)
 
 
 def _best_in_shard(
-    shard: Shard, blocks: Iterable[Shard], room: Longs, scale: Floats, window: Window
+    shard: Shard, others: Shard, room: Longs, scale: Floats, window: Window
 ) -> tuple[Longs, Ints, Floats]:
     own_room = room[shard.first : shard.first + shard.n_rows] * (np.diff(shard.indptr) > 0)
     places = np.concatenate([[0], np.cumsum(own_room)])
     keys = np.zeros(places[-1], np.int64)
-    for block in blocks:
-        keep_best_products(shard.first, shard[1:], block[1:], window[:], scale, (places, keys))
+    keep_best_products(shard.first, shard[1:], others[1:], window[:], scale, (places, keys))
     used = np.flatnonzero(keys)
     return np.diff(np.searchsorted(used, places)), *unpack(keys[used])

@@ -44,11 +44,6 @@ class Log:
         """Steps by items, each step after its user's previous one; and the user of each step."""
         return self._grouped(by_order=False, least=np.nextafter(AGAINST, 0))
 
-    @property
-    def orders(self) -> Matrix:
-        """Items by orders."""
-        return self.baskets().transposed()
-
     def baskets(self) -> Matrix:
         """Orders by items: 1 where it was bought. Without order ids, a step is an order."""
         return self._grouped(by_order=self.has_orders, least=RATED)[0]

@@ -21,21 +21,25 @@ PRIOR_ORDERS = 20
 
 def store(con: Connection, model: str, data: Training) -> None:
     assert data.log is not None
-    orders = data.log.orders
-    con.execute("INSERT INTO recsql.model_orders VALUES (?, ?)", [model, _filled_columns(orders)])
-    with registered(con, "_recsql_rows", order_pairs(orders)):
+    baskets = data.log.baskets()
+    filled = int(
+        np.count_nonzero(baskets.counts)
+    )  # a visit in which nothing was bought is no order
+    con.execute("INSERT INTO recsql.model_orders VALUES (?, ?)", [model, filled])
+    with registered(con, "_recsql_rows", order_pairs(baskets)):
         con.execute(script("queries/stages/sales/store"), [model])
 
 
-def order_pairs(orders: Matrix) -> pa.Table:
+def order_pairs(baskets: Matrix) -> pa.Table:
     """Each item's strongest partners, with the orders that hold both and either."""
+    orders = baskets.transposed()
     counts = orders.counts
     least = 1 if counts.sum() <= MOST_LINES_TO_KEEP_SINGLES else 2
     takes_part = counts >= least
     n_items = max(1, int(takes_part.sum()))
     room = min(n_items, max(FEWEST_PARTNERS, PAIRS // n_items))
     scale = (takes_part / np.sqrt(counts + PRIOR_ORDERS)).astype(np.float32)
-    pairs = best_products(orders, room * takes_part, scale)
+    pairs = best_products(orders, baskets.whole(), room * takes_part, scale)
     pairs = pairs._replace(values=np.rint(pairs.values / scale[pairs.columns]))
     pairs = pairs.keep(pairs.values >= least)
     items = pairs.rows()
@@ -48,11 +52,3 @@ def order_pairs(orders: Matrix) -> pa.Table:
             "other_orders": counts[pairs.columns],
         }
     )
-
-
-def _filled_columns(matrix: Matrix) -> int:
-    """A visit in which nothing was bought is no order."""
-    filled = np.zeros(matrix.n_columns, bool)
-    for shard in matrix.shards():
-        filled[shard.columns] = True
-    return int(filled.sum())

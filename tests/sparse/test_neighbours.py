@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recsql.sparse import correlations, neighbours
-from recsql.sparse.matrix import LocalMatrix, transpose
+from recsql.sparse.matrix import LocalMatrix
 from recsql.sparse.neighbours import pearson_between, pearson_neighbours
 from tests.planted import planted_groups, training_of
 from tests.sql.test_similarity import connection_with
@@ -14,16 +14,6 @@ CELLS = st.dictionaries(
     st.sampled_from([-10.0, 0.0, 0.1, 1.0, 3.5, 5.0]),
     min_size=20,
 )
-
-
-class InPieces(LocalMatrix):
-    """Hands out its transpose a shard at a time, as a cluster does."""
-
-    def transform(self, task, *shared):
-        return InPieces(self.map(task, *shared), self.n_columns)
-
-    def transposed_blocks(self):
-        return [transpose([shard], self.n_columns) for shard in self.shards()]
 
 
 def weights_of(found):
@@ -71,10 +61,10 @@ def test_a_long_constant_row_has_no_neighbour():
     assert not weights_of(pearson_neighbours(training_of(rows).by_user, 1, positive=False))
 
 
-def test_shards_and_blocks_change_nothing(matrix):
+def test_shards_change_nothing(matrix):
     (whole,) = matrix.shards()
     cuts = [(0, 50), (50, 50), (50, 120)]
-    pieces = InPieces([whole.slice(*cut) for cut in cuts], matrix.n_columns)
+    pieces = LocalMatrix([whole.slice(*cut) for cut in cuts], matrix.n_columns)
     assert weights_of(pearson_neighbours(pieces, 5, 10)) == weights_of(
         pearson_neighbours(matrix, 5, 10)
     )

@@ -23,7 +23,7 @@ def test_the_best_products_are_those_of_the_dense_product(shifts):
     np.fill_diagonal(expected, 0)
 
     window = Window(np.array(shifts, np.int32), weights, run_of)
-    found = best_products(sparse(dense), 5, scale, window=window)
+    found = best_products(sparse(dense), sparse(dense.T).whole(), 5, scale, window)
 
     for row, products in enumerate(expected):
         best = [column for column in np.argsort(-products)[:5] if products[column] > 0]

@@ -5,8 +5,7 @@ through its shards on the worker's threads.
 """
 
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +14,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection as Connection
+from numpy.lib.format import write_array_header_1_0
 
 from recsql.kernels.arrays import Longs, Shard, joined
 from recsql.runtime.sqlfiles import filled, literal
@@ -51,7 +51,9 @@ class RemoteMatrix(Matrix):
         return RemoteMatrix(self._workers, hands, bounds, self.n_columns)
 
     def transposed(self) -> Matrix:
-        blocks = self.transposed_blocks()
+        own, shared = [()] * len(self._hands), (self.n_columns, self._workers.folder)
+        stems = self._workers.run(_save_transposed, own, shared, self._hands)
+        blocks = [_Mapped.at(stem) for stem in stems]
         bounds = shard_bounds(np.sum([np.diff(block.indptr) for block in blocks], axis=0))
         parts = [(blocks, *rows) for rows in pairwise(bounds.tolist())]
         return _dealt(self._workers, _merged, parts, bounds, self.n_rows)
@@ -62,20 +64,25 @@ class RemoteMatrix(Matrix):
             hand = self._hands[shard % count]
             yield from self._workers.run(list.__getitem__, [(shard // count,)], (), [hand])
 
-    def transposed_blocks(self) -> Iterable[Shard]:
-        own, shared = [()] * len(self._hands), (self.n_columns, self._workers.folder)
-        return _SavedBlocks(self._workers.run(_save_transposed, own, shared, self._hands))
+    def whole(self) -> Shard:
+        indptr = np.concatenate([[0], np.cumsum(self.counts)])
+        return _Mapped.at(_saved(indptr, self.shards(), self._workers.folder))
 
 
-@dataclass(frozen=True)
-class _SavedBlocks:
-    """Blocks in the shared folder. They are mapped, so that a worker's threads share each one."""
+class _Mapped(Shard):
+    """Rows in the shared folder. They travel as a path, and a machine's tasks share their pages."""
 
-    files: list[list[Path]]
+    stem: Path
 
-    def __iter__(self) -> Iterator[Shard]:
-        for block in self.files:
-            yield Shard(0, *(np.asarray(np.load(file, mmap_mode="c")) for file in block))
+    @classmethod
+    def at(cls, stem: Path) -> Shard:
+        arrays = (np.load(f"{stem}.{name}", mmap_mode="c") for name in Shard._fields[1:])
+        rows = cls(0, *map(np.asarray, arrays))
+        rows.stem = stem
+        return rows
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Mapped.at, (self.stem,)
 
 
 def remote_matrix(
@@ -125,10 +132,23 @@ def _merged(blocks: Iterable[Shard], start: int, stop: int) -> Shard:
     return Shard(start, indptr, columns[order], values[order])
 
 
-def _save_transposed(hand: list[Shard], n_columns: int, folder: Path) -> list[Path]:
+def _save_transposed(hand: list[Shard], n_columns: int, folder: Path) -> Path:
     block = transpose(hand, n_columns)
-    arrays: list[Any] = [block.indptr, block.columns, block.values]
-    files = [folder / f"{secrets.token_hex(8)}.npy" for _ in arrays]
-    for file, array in zip(files, arrays, strict=True):
-        np.save(file, array)
-    return files
+    return _saved(block.indptr, [block], folder)
+
+
+def _saved(indptr: Longs, shards: Iterable[Shard], folder: Path) -> Path:
+    """Write the shards end to end, holding one at a time, and give the stem of the files."""
+    stem, shape = folder / secrets.token_hex(8), (int(indptr[-1]),)
+    with (
+        stem.with_suffix(".indptr").open("wb") as starts,
+        stem.with_suffix(".columns").open("wb") as columns,
+        stem.with_suffix(".values").open("wb") as values,
+    ):
+        np.save(starts, indptr)
+        for file, kind in ((columns, "=i4"), (values, "=f4")):
+            write_array_header_1_0(file, {"descr": kind, "fortran_order": False, "shape": shape})
+        for shard in shards:
+            shard.columns.astype(np.int32, copy=False).tofile(columns)
+            shard.values.astype(np.float32, copy=False).tofile(values)
+    return stem

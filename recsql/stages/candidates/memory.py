@@ -9,7 +9,7 @@ from recsql.stages.holding_out import MOST_LESSONS
 from recsql.stages.sizes import Sizes
 from recsql.store.resources import Footprint
 
-PER_EVENT = 50
+PER_EVENT = 30
 PER_HEAD_PAIR = 26
 PER_SIMILAR_PAIR = 50
 PER_LINK = 24

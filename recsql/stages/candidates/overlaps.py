@@ -6,7 +6,6 @@ It is counted for two signals, picks (any event) and likes, which are the first 
 arrays here. Where every pick is liked, there is the first alone.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -44,18 +43,19 @@ class Overlaps:
     pairs: Pairs
 
 
-def count(by_item: Matrix, lengths: Longs, seed: int) -> Overlaps:
-    """`by_item` is the log's picks, and `lengths` the number of picks of each user."""
-    head = most_rated(by_item.counts)
+def count(by_user: Matrix, seed: int) -> Overlaps:
+    """`by_user` is the log's picks."""
+    head, lengths = most_rated(by_user.column_counts()), by_user.counts
     if lengths.max() > LONGEST_HISTORY:
-        by_item = by_item.transform(_thinned, lengths, seed)
+        by_user = by_user.transform(_thinned, lengths, seed)
+    by_item = by_user.transposed()
     user_weight = np.maximum(lengths, 1) ** -0.5
     user_weight = (user_weight / np.average(user_weight, weights=lengths)).astype(np.float32)
 
     own = np.concatenate(by_item.map(_own_overlaps, user_weight), axis=1)
     signals = 1 if np.array_equal(*own) else 2
     inverse_norm = (own.sum(axis=0) + SIMILARITY_SHRINKAGE) ** -0.5
-    parts = by_item.map(_overlaps, by_item.transposed_blocks(), user_weight, inverse_norm, head)
+    parts = by_item.map(_overlaps, by_user.whole(), user_weight, inverse_norm, head)
 
     pairs = Pairs(*map(np.hstack, zip(*(part[0] for part in parts), strict=True)))
     dense = np.empty((signals, len(head), len(head)), np.float32)
@@ -91,10 +91,10 @@ def positions(chosen: Ints, n_items: int) -> Ints:
 
 def _thinned(shard: Shard, lengths: Longs, seed: int) -> Shard:
     """Halve each over-long history until it fits: a history costs its length squared."""
-    items, wanted = shard.rows(), np.ones(len(shard.columns), bool)
+    users, wanted = shard.rows(), np.ones(len(shard.columns), bool)
     for halving in range(int(np.ceil(np.log2(lengths.max() / LONGEST_HISTORY)))):
-        long = np.flatnonzero((lengths > LONGEST_HISTORY << halving)[shard.columns])
-        wanted[long] &= drawn(shard.columns[long], items[long], 0.5, seed + 1 + halving)
+        long = np.flatnonzero((lengths > LONGEST_HISTORY << halving)[users])
+        wanted[long] &= drawn(users[long], shard.columns[long], 0.5, seed + 1 + halving)
     return shard.keep(wanted)
 
 
@@ -106,7 +106,7 @@ def _own_overlaps(shard: Shard, user_weight: Floats) -> Floats:
 
 def _overlaps(
     shard: Shard,
-    blocks: Iterable[Shard],
+    by_user: Shard,
     user_weight: Floats,
     inverse_norm: Floats,
     head: Ints,
@@ -120,11 +120,9 @@ def _overlaps(
     room = most_pairs(np.diff(shard.indptr))
     places = np.concatenate([[0], np.cumsum(room)])
     keys, overlap = np.zeros(places[-1], np.int64), np.zeros((2, places[-1]), np.float32)
-    raters = _with_likes(shard)
-    for block in blocks:
-        histories = _with_likes(block)
-        results = head, head_row, dense, (places, keys, overlap)
-        count_overlaps(shard.first, raters, histories, user_weight, inverse_norm, *results)
+    raters, histories = _with_likes(shard), _with_likes(by_user)
+    results = head, head_row, dense, (places, keys, overlap)
+    count_overlaps(shard.first, raters, histories, user_weight, inverse_norm, *results)
 
     used = keys > 0
     sources = np.repeat(np.arange(shard.first, stop, dtype=np.int32), room)

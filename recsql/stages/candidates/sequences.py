@@ -23,22 +23,27 @@ def sequence_links(log: Log) -> dict[str, Channel]:
     sizes = steps.counts[steps.counts > 0]
     gaps = np.arange(1, max(1, round(FOLLOWING_EVENTS / sizes.mean())) + 1, dtype=np.int32)
     weights = (gaps**-GAP_DECAY).astype(np.float32)
-    by_item = steps.transform(_shared_out).transposed()
+    both = _both_ways(steps)
     return {
-        "next": _links(by_item, Window(gaps, weights, user_of)),
-        "before": _links(by_item, Window(-gaps, weights, user_of)),
+        "next": _links(*both, Window(gaps, weights, user_of)),
+        "before": _links(*both, Window(-gaps, weights, user_of)),
     }
 
 
 def order_links(log: Log) -> dict[str, Channel]:
     if log.clock is None and not log.has_orders:
         return {}
-    return {"together": _links(log.baskets().transform(_shared_out).transposed())}
+    return {"together": _links(*_both_ways(log.baskets()))}
 
 
-def _links(by_item: Matrix, window: Window = SAME_COLUMN) -> Channel:
+def _both_ways(groups: Matrix) -> tuple[Matrix, Shard]:
+    shares = groups.transform(_shared_out)
+    return shares.transposed(), shares.whole()
+
+
+def _links(by_item: Matrix, by_group: Shard, window: Window = SAME_COLUMN) -> Channel:
     counts = np.concatenate(by_item.map(_row_sums)) + 1
-    links = best_products(by_item, LINKS, counts**-TARGET_DAMPING, window=window)
+    links = best_products(by_item, by_group, LINKS, counts**-TARGET_DAMPING, window)
     damping = (counts**-SOURCE_DAMPING).astype(np.float32)
     return Channel.of(links._replace(values=links.values * damping[links.rows()]))
 

@@ -27,12 +27,11 @@ class Sources:
 
 def learn_sources(log: Log, items: Items, alike: Channel | None, seed: int) -> Sources:
     by_user = log.picks()
-    by_item = by_user.transposed()
     if not by_user.counts.any():
         raise ModelError(
             "every event is negative, so there is nothing to recommend: see `negative`"
         )
-    shared = overlaps.count(by_item, by_user.counts, seed)
+    shared = overlaps.count(by_user, seed)
     channels = dict.fromkeys(CHANNELS, Channel.empty(log.n_items))
     channels["people"] = people_links(shared, by_user.counts)
     for links in steps((sequence_links, order_links), "links"):

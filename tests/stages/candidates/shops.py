@@ -7,16 +7,12 @@ from recsql.stages.candidates import overlaps
 from tests.planted import training_of
 
 
-def picks(table):
-    """The table's picks by item, liked from 4, and each user's number of them."""
+def overlaps_of(table):
+    """Of the table's picks, liked from 4."""
     users, items = table.nonzero()
     values = np.where(table[users, items] >= 4, LIKED, RATED)
     data = training_of(np.column_stack([users, items, values]), None, table.shape)
-    return data.by_item, data.by_user.counts
-
-
-def overlaps_of(table):
-    return overlaps.count(*picks(table), seed=0)
+    return overlaps.count(data.by_user, seed=0)
 
 
 def planted(n_users, n_items, groups=5, own=0.2, other=0.01, seed=0):

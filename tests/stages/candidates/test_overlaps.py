@@ -1,16 +1,9 @@
 import numpy as np
 import pytest
 
-from recsql.sparse.matrix import LocalMatrix, transpose
+from recsql.sparse import matrix
 from recsql.stages.candidates import overlaps
-from tests.stages.candidates.shops import overlaps_of, picks, planted
-
-
-class InPieces(LocalMatrix):
-    """Hands out its transpose a shard at a time, as a cluster does."""
-
-    def transposed_blocks(self):
-        return [transpose([shard], self.n_columns) for shard in self.shards()]
+from tests.stages.candidates.shops import overlaps_of, planted
 
 
 @pytest.mark.parametrize("own", [0.01, 0.3])
@@ -35,13 +28,11 @@ def test_overlaps_match_the_matrix_product(own):
         np.testing.assert_allclose(pairs.similarity[pairs.sources == item], best, rtol=1e-5)
 
 
-def test_shards_and_blocks_change_nothing():
-    by_item, lengths = picks(planted(200, 500))
-    (whole,) = by_item.shards()
-    shards = [whole.slice(*rows) for rows in [(0, 0), (0, 7), (7, 300), (300, 500)]]
+def test_shards_change_nothing(monkeypatch):
+    at_once = overlaps_of(planted(200, 500))
+    monkeypatch.setattr(matrix, "shard_bounds", lambda rows: np.array([0, 0, 7, 150, len(rows)]))
 
-    at_once = overlaps.count(by_item, lengths, 0)
-    in_pieces = overlaps.count(InPieces(shards, len(lengths)), lengths, 0)
+    in_pieces = overlaps_of(planted(200, 500))
 
     np.testing.assert_array_equal(in_pieces.dense, at_once.dense)
     for column, expected in zip(in_pieces.pairs, at_once.pairs, strict=True):
