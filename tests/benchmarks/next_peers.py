@@ -26,6 +26,6 @@ PARTS = {
 } | {
     f"rival on {NEW_ITEMS}": partial(theirs, NEW_ITEMS, "rival", "text_rival"),
     f"{SASREC} on beauty, new": partial(
-        theirs, "beauty, new", SASREC, "sasrec", options=SASREC_OPTIONS, lists=True
+        theirs, "beauty, new", SASREC, "sasrec", options=SASREC_OPTIONS, lists=True, lean=True
     ),
 }

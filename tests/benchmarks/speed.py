@@ -130,23 +130,29 @@ def job_times(con, pairs):
     return dict(zip(calls, in_turn(calls, timed, len(pairs)), strict=True))
 
 
-def whole_fit(split, repeats=3, **options):
+def around(split, task, **settings):
+    """A connection, the median of whole fits before and after a peer's long run, and its result."""
     con = loaded(split)
-    return con, median_seconds(lambda _: recsql.fit(con, **options), repeats)
+    times = [seconds(recsql.fit, con) for _ in range(2)]
+    theirs = peer(task, split, **settings)
+    times += [seconds(recsql.fit, con) for _ in range(2)]
+    return con, float(np.median(times)), theirs
 
 
 def beside_sasrec():
     warm_up()
     split = TASKS["beauty, new"][0]()
-    theirs = peer("lists.sasrec", split, options={"epochs": 1, "session_max_len": 50})
-    ours = whole_fit(split)[1]
-    yield row(FITTING, "whole fit on Beauty", ours, "one epoch of SASRec", theirs.seconds)
+    for case, lean, steps in (("", False, 50), (", again", True, 20)):
+        options = {"epochs": 1, "session_max_len": steps}
+        _, ours, theirs = around(split, "lists.sasrec", options=options, lean=lean)
+        name = f"one epoch of SASRec, {'lean' if lean else 'as it comes'}"
+        yield row(FITTING, f"whole fit on Beauty{case}", ours, name, theirs.seconds)
 
 
 def beside_myfm():
     warm_up()
     split = inputs.real("ml-1m")
-    (con, ours), theirs = whole_fit(split), peer("ratings.myfm", split)
+    con, ours, theirs = around(split, "ratings.myfm")
     note = errors(con, split, theirs)
     yield row(FITTING, "whole default fit", ours, "myFM, predictor alone", theirs.seconds, note)
 
@@ -202,7 +208,8 @@ def sparse_fit():
 def neighbours():
     warm_up(["item_knn"])
     split = inputs.real("ml-1m")
-    con, fit = whole_fit(split, 1, predictor="item_knn")
+    con = loaded(split)
+    fit = seconds(partial(recsql.fit, con, predictor="item_knn"))
     items = peer("ratings.surprise", split, side="item", predict=True)
     query = "SELECT count(pcc) FROM recsql.item_pcc('recsql.rating_log')"
     ours = median_seconds(lambda _: con.execute(query).fetchall(), 3)

@@ -232,7 +232,7 @@ def sasrec():
     data = Dataset.construct(pd.DataFrame(columns).assign(weight=1.0))
     seed_everything(0, verbose=False)
     options = SETTINGS["options"]
-    if SETTINGS.get("lists"):  # a timing is of the library as it comes
+    if SETTINGS.get("lean"):
         options["lightning_module_type"] = WithoutPadding
     model = SASRecModel(n_factors=64, n_blocks=2, n_heads=2, **options)
     result = {"seconds": timed(lambda: model.fit(data))[1]}
