@@ -11,7 +11,7 @@ from recsql.attributes import attribute_neighbours, read_attributes, search
 from recsql.fitting.reading import numbering
 from recsql.sparse import neighbours
 from recsql.stages.candidates import overlaps
-from recsql.stages.clustering import embedding
+from recsql.stages.clustering import users as clustering
 from tests.benchmarks import inputs
 from tests.benchmarks.measuring import loaded
 from tests.benchmarks.page import Table
@@ -65,7 +65,7 @@ def clusters():
     ratings = inputs.sampled(taste_groups(users=20_000, items=1000, groups=10, density=0.03))
     recsql.load(con, ratings=ratings)
     for label, share in (("all", 1), ("an eighth", 1 / 8)):
-        with forced({(embedding, "SAMPLE_RATINGS"): share * len(ratings)}):
+        with forced({(clustering, "SAMPLE_RATINGS"): share * len(ratings)}):
             recsql.fit(con, predictor="bias")
         users, found = con.sql("SELECT user_id, cluster FROM recsql.user_clusters").pl()
         table = np.zeros((10, 10))
